@@ -14,3 +14,6 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the public data sets are not beside this checkout")
     return folder
+
+
+pytest_plugins = ["tests.cast"]

@@ -1,0 +1,8 @@
+from django.conf import settings
+from django.http import HttpRequest
+
+from eduadapt import registry
+
+
+def site(request: HttpRequest) -> dict[str, object]:
+    return {"is_demo": settings.IS_DEMO, "course_tabs": registry.course_tabs}

@@ -1,0 +1,4 @@
+from eduadapt.courses.models.activities import Activity, AppendOnly, Assignment, Result
+from eduadapt.courses.models.courses import Course, Enrolment, Group, StagedFile, Topic
+
+__all__ = ["Activity", "AppendOnly", "Assignment", "Course", "Enrolment", "Group", "Result", "StagedFile", "Topic"]

@@ -1,0 +1,33 @@
+"""What the base needs from the apps above it. Each app fills these in when it starts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+from uuid import UUID
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+@dataclass(frozen=True)
+class ActivityKind:
+    name: "StrOrPromise"
+    create_label: "StrOrPromise"
+    create_route: str  # takes the course's id
+    report_route: str  # takes the activity's id
+
+
+@dataclass(frozen=True)
+class CourseTab:
+    label: "StrOrPromise"
+    route: str  # takes the course's id
+
+
+activity_kinds: dict[str, ActivityKind] = {}
+course_tabs: dict[str, CourseTab] = {}
+
+# Called with the ids of a course, a duplicate learner and the learner to keep, inside the merge's transaction.
+learner_mergers: list[Callable[[UUID, UUID, UUID], None]] = []
+
+# Dotted paths, so that only the demo imports them. Each takes the demo course and adds simulated content to it.
+demo_builders: list[str] = []
