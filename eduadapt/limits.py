@@ -1,0 +1,17 @@
+"""The one place that states how much input is taken. Each limit lies well above what real classes bring."""
+
+MEGABYTE = 1024 * 1024
+
+MAX_UPLOAD_BYTES = 50 * MEGABYTE
+# A workbook is a zip archive, and a small one can unpack to gigabytes.
+MAX_UNPACKED_BYTES = 250 * MEGABYTE
+
+MAX_ROWS = 500_000
+MAX_COLUMNS = 2_000
+MAX_CELLS = 5_000_000
+# The most that a cell holds in Excel.
+MAX_CELL_LENGTH = 32_767
+
+# Characters in one piece of Markdown, such as a question or its feedback, and in one formula inside it.
+MAX_TEXT_LENGTH = 20_000
+MAX_FORMULA_LENGTH = 2_000

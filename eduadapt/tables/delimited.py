@@ -1,0 +1,85 @@
+"""Reading text whose cells are split by commas, semicolons, tabs or bars."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from django.utils.translation import gettext as _
+
+from eduadapt.tables.errors import refusal
+from eduadapt.tables.headers import USUAL_HEADINGS, heading_key
+
+# On a tie the earlier wins: commas also turn up in names and numbers, and the others hardly do.
+SEPARATORS = "\t;|,"
+DECLARED_SEPARATOR = re.compile(r'"?sep=([^\w\r\n"])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
+SAMPLE_LENGTH = 200_000
+SAMPLE_ROWS = 100
+# A character that no text holds, for reading a list of one column.
+NO_SEPARATOR = "\x1f"
+
+
+def split_off_separator(text: str) -> tuple[str, str]:
+    """The separator, and the text without the `sep=` line that may declare it, which Excel hides too."""
+    if declared := DECLARED_SEPARATOR.match(text):
+        return declared[1], text[declared.end() :]
+    # csv.Sniffer takes decimal commas for separators, and gives up at a title.
+    samples = {separator: _sample(text, separator) for separator in SEPARATORS}
+    best = max(SEPARATORS, key=lambda separator: _regularity(samples[separator]))
+    if not _regularity(samples[best]) or (best == "," and _is_list_of_names(text, samples[best])):
+        return NO_SEPARATOR, text
+    return best, text
+
+
+def read_records(text: str, separator: str, filename: str) -> Iterator[list[str]]:
+    """Every row's cells, empty rows included."""
+    ended = False
+
+    def lines() -> Iterator[str]:
+        nonlocal ended
+        yield from io.StringIO(text, newline="")
+        ended = True
+
+    number = 0
+    unclosed = _('A quotation mark (") is never closed. Close it, or save the file again if it was cut short.')
+    try:
+        for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
+            number += 1
+            # The reader looks past a row's last line only from inside quotation marks.
+            if ended:
+                raise refusal(filename, unclosed, row=number)
+            yield cells
+    except csv.Error as error:
+        cause = _('A cell is too long, or a quotation mark (") is never closed.')
+        raise refusal(filename, cause, row=number + 1) from error
+
+
+def _sample(text: str, separator: str) -> list[list[str]]:
+    reader = csv.reader(io.StringIO(text[:SAMPLE_LENGTH], newline=""), delimiter=separator, skipinitialspace=True)
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows.extend(islice((cells for cells in reader if "".join(cells).strip()), SAMPLE_ROWS))
+    return rows
+
+
+def _regularity(rows: list[list[str]]) -> int:
+    """How well a separator fits: the rows that it splits at all, plus those that it splits alike."""
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    headed = any(len(cells) > 1 and any(heading_key(c) in USUAL_HEADINGS for c in cells[:20]) for cells in rows[:20])
+    if not headed and 2 * widths.total() < len(rows):
+        return 0
+    return widths.total() + max(widths.values(), default=0) + headed * 2 * SAMPLE_ROWS
+
+
+def _is_list_of_names(text: str, rows: list[list[str]]) -> bool:
+    """Whether this is a lone heading such as "Name" over lines such as "Lee, Ann"."""
+    heading, *names = rows
+    return (
+        len(heading) == 1
+        and heading_key(heading[0]) in USUAL_HEADINGS
+        and all(len(cells) <= 2 and heading_key(cells[0]) not in USUAL_HEADINGS for cells in names)
+        and not re.search(r",\S|[@\d]", text[:SAMPLE_LENGTH])
+    )

@@ -1,0 +1,52 @@
+"""Telling the header from the titles above it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+ROWS_SEARCHED = 50
+
+
+def heading_key(heading: str) -> str:
+    """What is left of a heading without its case, accents, spacing and punctuation: "E-mail" gives "email"."""
+    # Questions 1.1 and 11 differ, so a break between digits is kept.
+    parts = re.split(r"(?<=\d)[\W_]+(?=\d)", unicodedata.normalize("NFKD", heading).casefold())
+    return ".".join(re.sub(r"[\s_\u0300-\u036f]|[^\w\u0900-\u0eff]", "", part) for part in parts).strip(".") or (
+        heading.strip()
+    )
+
+
+# Nearly every table here is about people, so one of these marks its header.
+USUAL_HEADINGS = frozenset(
+    heading_key(heading)
+    for heading in (
+        *("student", "learner", "pupil", "name", "student name", "full name", "first name", "last name", "surname"),
+        *("id", "student id", "student number", "username", "email", "email address"),
+    )
+)
+
+
+def find_header(rows: Sequence[Sequence[str]]) -> int:
+    """The header's place among rows that are not empty: the first that is about as wide as the table."""
+    top = rows[:ROWS_SEARCHED]
+    filled = [sum(map(bool, cells)) for cells in top]
+    # The second widest, so that one remark in a margin does not count.
+    width = sorted(filled)[-2 if len(top) > 2 else -1]
+    for place, cells in enumerate(top):
+        if filled[place] > width / 2 and _has_usual_heading(cells, top):
+            return place
+    for place, cells in enumerate(top):
+        corner_is_empty = filled[place] > 1 and not cells[0] and any(below[0] for below in top[place + 1 :])
+        if filled[place] + corner_is_empty >= 0.75 * width:
+            return place
+    return 0
+
+
+def _has_usual_heading(cells: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    # "Name:" labels a field in a title block, and a "student" that recurs down a column is someone's role.
+    return any(
+        heading_key(cell) in USUAL_HEADINGS
+        and not (cell.endswith(":") and not all(other.endswith(":") for other in cells if other))
+        and not any(other != cells and other[column : column + 1] == [cell] for other in rows)
+        for column, cell in enumerate(cells)
+    )

@@ -1,0 +1,91 @@
+"""From an uploaded file to a `Table`."""
+
+import re
+from collections.abc import Iterable
+
+from django.utils.translation import gettext as _
+
+from eduadapt import limits
+from eduadapt.tables import delimited
+from eduadapt.tables.errors import TableError, problem, refusal
+from eduadapt.tables.headers import find_header
+from eduadapt.tables.table import Row, Table
+from eduadapt.tables.text import decode
+
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+OTHER_FORMATS = re.compile(r"\s*(%PDF-|\{\\rtf|<(\?xml|!doctype|html|table)|\[?\s*\{\s*\")", re.IGNORECASE)
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x19]")
+INVISIBLE = re.compile("[\ufeff\u200b\u2060\x1a]")
+
+
+def read_table(content: bytes, filename: str) -> Table:
+    """Read CSV or a workbook, going by its content and not its name. Raises `TableError`."""
+    if len(content) > limits.MAX_UPLOAD_BYTES:
+        cause = _("The file is larger than %(limit)d MB. Split it into smaller files.")
+        raise refusal(filename, cause % {"limit": limits.MAX_UPLOAD_BYTES // limits.MEGABYTE})
+    if content.startswith(WORKBOOK_SIGNATURES):
+        from eduadapt.tables import workbooks
+
+        header, *rows = _from_header_on(workbooks.read_records(content, filename), filename)
+        return _tidy(filename, header, rows, point_is_decimal=True)
+
+    text = decode(content)
+    if text is None or OTHER_FORMATS.match(text) or CONTROL_CHARACTERS.search(text):
+        raise refusal(filename, _("This is not a table. Save it as CSV, XLSX, XLS or ODS."))
+    separator, text = delimited.split_off_separator(INVISIBLE.sub("", text))
+    header, *rows = _from_header_on(delimited.read_records(text, separator, filename), filename)
+    _check_row_lengths(filename, header, rows, last_line_is_ended=text.endswith(("\n", "\r")))
+    return _tidy(filename, header, rows, point_is_decimal=separator == ",")
+
+
+def _from_header_on(records: Iterable[list[str]], filename: str) -> list[Row]:
+    """The header and the rows under it, trimmed, without the empty ones."""
+    rows: list[Row] = []
+    width = 0
+    for number, record in enumerate(records, start=1):
+        cells = list(map(str.strip, record))
+        if not any(cells):
+            continue
+        if any(cells[limits.MAX_COLUMNS :]):
+            raise refusal(filename, _("There are more than %(limit)d columns.") % {"limit": limits.MAX_COLUMNS})
+        del cells[limits.MAX_COLUMNS :]
+        if max(map(len, cells)) > limits.MAX_CELL_LENGTH:
+            cause = _("A cell holds more than %(limit)d characters.") % {"limit": limits.MAX_CELL_LENGTH}
+            raise refusal(filename, cause, row=number)
+        rows.append(Row(number, cells))
+        width = max(width, len(cells))
+        if len(rows) > limits.MAX_ROWS or len(rows) * width > limits.MAX_CELLS:
+            cause = _("The table has more than %(rows)d rows or %(cells)d cells. Split it into smaller files.")
+            raise refusal(filename, cause % {"rows": limits.MAX_ROWS, "cells": limits.MAX_CELLS})
+    if not rows:
+        raise refusal(filename, _("The file is empty."))
+    return rows[find_header([row.cells for row in rows]) :]
+
+
+def _check_row_lengths(filename: str, header: Row, rows: list[Row], *, last_line_is_ended: bool) -> None:
+    """Refuse text whose cells have slid out of their columns, or that stops in the middle of a row."""
+    width = len(header.cells)
+    too_long = _("This row has more cells than the header. Put quotation marks round a value that holds a comma.")
+    problems = [problem(filename, too_long, row=row.number) for row in rows if any(row.cells[width:])]
+    # People who type a short list leave off a last empty cell, so only a wide and regular table tells.
+    if not last_line_is_ended and width > 3 and len(rows) > 2:
+        *others, last = rows
+        if len(last.cells) < width and all(len(row.cells) >= width for row in others) and " " not in last.cells[-1]:
+            cause = _("The file stops in the middle of this row. Save or download it again.")
+            problems.append(problem(filename, cause, row=last.number))
+    if problems:
+        raise TableError(problems)
+
+
+def _tidy(filename: str, header: Row, rows: list[Row], *, point_is_decimal: bool) -> Table:
+    """Pad the rows, and drop empty columns and the header's copies on later pages."""
+    width = len(header.cells)
+    for row in rows:
+        row.cells[width:] = []
+        row.cells.extend([""] * (width - len(row.cells)))
+    rows = [row for row in rows if row.cells != header.cells or width == 1]
+    kept = [column for column in range(width) if header.cells[column] or any(row.cells[column] for row in rows)]
+    if len(kept) < width:
+        for row in (header, *rows):
+            row.cells[:] = [row.cells[column] for column in kept]
+    return Table(filename, header.cells, rows, header.number, point_is_decimal)
