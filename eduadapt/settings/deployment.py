@@ -13,3 +13,4 @@ DEBUG = False
 SECRET_KEY = _env.str("EDUADAPT_SECRET_KEY", "")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1"]
 DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": EDUADAPT_HOME / "eduadapt.sqlite3"}}
+JOB_LEASE_SECONDS = 20

@@ -1,0 +1,20 @@
+"""The kinds of background work. Each app registers its own when it starts."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Queue = Literal["long", "short"]
+
+
+@dataclass(frozen=True)
+class JobKind:
+    handler: str  # a dotted path, so that only workers import the mathematics
+    queue: Queue
+
+
+job_kinds: dict[str, JobKind] = {}
+
+
+def register_job(kind: str, handler: str, *, queue: Queue = "long") -> None:
+    """The handler takes a `Run`. It may run more than once for one request, so repeating it must do no harm."""
+    job_kinds[kind] = JobKind(handler, queue)

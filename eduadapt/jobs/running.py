@@ -1,0 +1,106 @@
+"""Runs one job's handler under its lease."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from uuid import UUID, uuid4
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection, transaction
+from django.utils.module_loading import import_string
+
+from eduadapt.jobs import leases
+from eduadapt.jobs.kinds import job_kinds
+from eduadapt.jobs.models import Job
+
+logger = logging.getLogger(__name__)
+
+PROGRESS_SECONDS = 0.5
+
+
+class JobError(Exception):
+    """A failure that another try cannot mend. Its message is shown to the teacher."""
+
+
+class LeaseLostError(Exception):
+    """The job was given up for dead, and belongs to another run now."""
+
+
+class Run:
+    """What a handler knows of its job."""
+
+    def __init__(self, job: Job) -> None:
+        self.subject = job.subject
+        self._job = job
+        self._lost = False
+
+    def report(self, fraction: float) -> None:
+        """Say how much is done, from 0 to 1. This costs no query, so call it freely."""
+        if self._lost:
+            raise LeaseLostError
+        self._job.progress = min(max(float(fraction), 0), 1)
+
+    @contextmanager
+    def publishing(self) -> Iterator[None]:
+        """A transaction that opens only while the lease is ours. It locks the job, so nobody takes it meanwhile."""
+        with transaction.atomic():
+            if not leases.renew(self._job):
+                raise LeaseLostError
+            yield
+
+    @contextmanager
+    def _heartbeat(self) -> Iterator[None]:
+        ended = threading.Event()
+        thread = threading.Thread(target=self._renew_until, args=[ended], name="heartbeat", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            ended.set()
+            thread.join()
+
+    def _renew_until(self, ended: threading.Event) -> None:
+        stored, renewed_at = self._job.progress, time.monotonic()
+        while not self._lost and not ended.wait(PROGRESS_SECONDS):
+            if self._job.progress == stored and time.monotonic() - renewed_at < settings.JOB_LEASE_SECONDS / 4:
+                continue
+            stored, renewed_at = self._job.progress, time.monotonic()
+            try:
+                self._lost = not leases.renew(self._job)
+            except DatabaseError as error:
+                logger.warning("Could not renew the lease of %s: %s", self._job, error)
+                connection.close()
+        connection.close()
+
+
+def run_job(job_id: UUID, seats: Iterable[str]) -> bool:
+    """Claim the job and run it. False means that it could not be claimed."""
+    job = leases.claim(job_id, seats)
+    if job is None:
+        return False
+    run = Run(job)
+    try:
+        # Inside a transaction the claim is private: another thread could not renew it, nor a sweeper take it.
+        with nullcontext() if connection.in_atomic_block else run._heartbeat():
+            import_string(job_kinds[job.kind].handler)(run)
+    except LeaseLostError:
+        logger.warning("The job %s lost its lease, so this run's work is dropped.", job)
+    except JobError as error:
+        leases.fail(job, str(error))
+    except Exception:
+        logger.exception("The job %s failed on try %d.", job, job.tries)
+        leases.try_again(job, delay=3**job.tries)
+    else:
+        leases.finish(job)
+    return True
+
+
+def run_waiting_jobs() -> None:
+    """Run every waiting job in this process, ignoring delays, and then whatever those requested."""
+    waiting = Job.objects.filter(state=Job.State.WAITING).order_by("start_at").values_list("pk", flat=True)
+    seats = [f"inline/{uuid4()}"]
+    while any(run_job(job_id, seats) for job_id in waiting.all()):
+        pass
