@@ -46,8 +46,9 @@ class Tally:
         """A threshold halfway between this value and the next one that the rows have."""
         step = 1 + self.weights[:, column, level + 1 :].any(axis=0).argmax()
         below, above = self.levels[column, level], self.levels[column, level + step]
-        middle = below / 2 + above / 2
-        return float(middle if below <= middle < above else below)
+        # Rounding puts the midpoint of two decimals exactly on a third, such as 0.67 between 0.66 and 0.68.
+        middle = round(float(below / 2 + above / 2), 10)
+        return middle if below <= middle < above else float(below)
 
 
 class Examples:

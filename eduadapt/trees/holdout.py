@@ -17,6 +17,16 @@ FOLDS = 3
 MULTIPLIER, INCREMENT, SEED = 0x5DEECE66D, 11, 1
 
 
+def line_up(rows: Indices, labels: Indices, default: int) -> Indices:
+    """Order rows by class, for `hold_out`: from the default class, each other joins behind, or ahead if it is larger."""
+    own = labels[rows]
+    line = rows[own == default]
+    for label in np.unique(own[own != default]):
+        joining = rows[own == label]
+        line = np.concatenate([joining, line] if len(joining) > len(line) else [line, joining])
+    return line
+
+
 def hold_out(rows: Indices, is_target: NDArray[np.bool_]) -> tuple[Indices, Indices]:
     """The rows to grow a rule on, and the rows to prune it on. `is_target` has an entry for each row of the table."""
     shuffled = rows[_shuffled_positions(len(rows))]

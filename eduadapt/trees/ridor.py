@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eduadapt.trees.examples import TIE, Examples, Indices, first_best, smallest_side
-from eduadapt.trees.holdout import FOLDS, hold_out
+from eduadapt.trees.holdout import FOLDS, hold_out, line_up
 from eduadapt.trees.rules import Condition, Rule, meeting_all
 
 Conditions = tuple[Condition, ...]
@@ -20,7 +20,7 @@ def learn_rules(examples: Examples) -> Rule:
     """Learn from numeric columns. Each level of exceptions settles one class, so rules nest no deeper than that."""
     if examples.categories:
         raise ValueError("Rules are learnt from numeric columns only.")
-    rows = examples.labels.argsort(kind="stable")
+    rows = np.arange(len(examples))
     return _learn_rule(examples, (), rows, rows)
 
 
@@ -53,7 +53,7 @@ def _best_default(examples: Examples, rows: Indices) -> tuple[int, list[Conditio
 def _find_exceptions(examples: Examples, rows: Indices, default: int) -> tuple[list[Conditions], float]:
     """Cover the other classes' rows one rule at a time. Also returns how many rows that should get right."""
     is_exception = examples.labels != default
-    rows = rows[is_exception[rows].argsort(kind="stable")]
+    rows = line_up(rows, examples.labels, default)
     found, right = [], 0.0
     while np.count_nonzero(is_exception[rows]) >= FOLDS:
         growing, pruning = hold_out(rows, is_exception)
