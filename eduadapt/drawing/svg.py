@@ -1,0 +1,41 @@
+"""Writing elements. Text and attributes are always escaped here, even when they arrive marked as safe."""
+
+from django.utils.html import conditional_escape, escape
+from django.utils.safestring import SafeString
+
+Attribute = str | float | None
+
+# drawing.css defines this many tones. Further bands start again from the first.
+TONE_COUNT = 7
+
+
+def element(tag: str, *children: SafeString, **attributes: Attribute) -> SafeString:
+    """`class_` is written as `class`, and `aria_label` as `aria-label`. Attributes that are None are left out."""
+    written = "".join(
+        f' {name.rstrip("_").replace("_", "-")}="{escape(value) if not isinstance(value, float) else round(value, 2)}"'
+        for name, value in attributes.items()
+        if value is not None
+    )
+    return SafeString(f"<{tag}{written}>{''.join(map(conditional_escape, children))}</{tag}>")
+
+
+def text(words: str, **attributes: Attribute) -> SafeString:
+    return element("text", escape(words), **attributes)
+
+
+def tooltip(words: str) -> SafeString:
+    return element("title", escape(words))
+
+
+def picture(title: str, *children: SafeString, role: str = "img", **attributes: Attribute) -> SafeString:
+    """An outermost `svg`, which screen readers announce by its title."""
+    return element("svg", tooltip(title), *children, role=role, aria_label=title, **attributes)
+
+
+def percent(share: float) -> str:
+    """A position or length as a share of the drawing, which can then stretch without stretching its text."""
+    return f"{round(100 * share, 2):g}%"
+
+
+def tone_class(tone: int) -> str:
+    return f"tone-{tone % TONE_COUNT}"
