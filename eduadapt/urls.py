@@ -1,10 +1,13 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from eduadapt.health import healthz
+
 urlpatterns = [
     path("", include("eduadapt.accounts.urls")),
     path("", include("eduadapt.courses.urls")),
     path("", include("eduadapt.jobs.urls")),
     path("", include("assessment.urls")),
     path("admin/", admin.site.urls),
+    path("healthz", healthz, name="healthz"),
 ]

@@ -1,0 +1,53 @@
+import os
+from argparse import ArgumentParser
+from ipaddress import ip_address
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand
+
+from eduadapt.accounts.services.links import first_administrator_path
+from eduadapt.cli import add_port_option
+from eduadapt.serving.addresses import network_addresses, own_address, reserve_port, site_url
+from eduadapt.serving.server import migrate, serve
+
+
+class Command(BaseCommand):
+    help = "Bring the database up to date, then run the site and, unless REDIS_URL is set, its worker."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--host", default="127.0.0.1", help="0.0.0.0 lets other devices in (default: this computer only)."
+        )
+        add_port_option(parser)
+        parser.add_argument(
+            "--processes",
+            type=int,
+            default=min(os.cpu_count() or 1, 4),
+            help="How many processes serve pages (default: %(default)s).",
+        )
+
+    def handle(self, *args: Any, host: str, port: int, processes: int, **options: Any) -> None:
+        with reserve_port(host, port) as reserved:
+            host = reserved.getsockname()[0]
+            if host not in ("127.0.0.1", "::1"):
+                os.environ["EDUADAPT_NETWORK_HOST"] = host
+            migrate()
+            self.lines = self.welcome(host, port)
+            serve(reserved, processes=processes, on_ready=self.announce)
+
+    def welcome(self, host: str, port: int) -> list[str]:
+        url = settings.SITE_URL or site_url(own_address(host), port)
+        lines = [f"Site: {url}/"]
+        if not settings.SITE_URL and ip_address(host).is_unspecified:
+            lines += [f"On this network: {site_url(address, port)}/" for address in network_addresses(host)]
+        if path := first_administrator_path():
+            lines.append(f"Create the first administrator: {url}{path}")
+        lines.append(f"Data folder: {settings.EDUADAPT_HOME}")
+        if settings.REDIS_URL:
+            lines.append("REDIS_URL is set, so jobs wait for a worker: celery -A eduadapt worker")
+        return [*lines, "EduAdapt is running. Press Ctrl-C to stop it."]
+
+    def announce(self) -> None:
+        self.stdout.write("\n".join(self.lines))
+        self.stdout.flush()

@@ -1,0 +1,92 @@
+"""Runs the web server and, unless there are Redis workers, a worker beside it."""
+
+import logging
+import multiprocessing
+import signal
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from django.db import OperationalError, connections
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from eduadapt.serving import children
+from eduadapt.serving.addresses import own_address
+
+logger = logging.getLogger(__name__)
+
+
+def migrate() -> None:
+    try:
+        call_command("migrate", interactive=False, verbosity=0)
+    except (OperationalError, OSError) as error:
+        raise CommandError(f"Cannot open the database. Check EDUADAPT_HOME and DATABASE_URL. {error}") from error
+
+
+def serve(reserved: socket.socket, *, processes: int, on_ready: Callable[[], None]) -> None:
+    """Take over the reserved port, and return once the server has been stopped."""
+    host, port = reserved.getsockname()[:2]
+    server = Granian(
+        "eduadapt.wsgi:application",
+        address=host,
+        port=port,
+        interface=Interfaces.WSGI,
+        websockets=False,
+        workers=processes,
+        # Each thread keeps a database connection. Python runs one at a time, so a few are enough to cover waits.
+        blocking_threads=3,
+        blocking_threads_idle_timeout=600,
+        backpressure_timeout=10_000,
+        respawn_failed_workers=True,
+        respawn_interval=0,
+        workers_kill_timeout=5,
+        log_level=LogLevels.error,
+    )
+    stopped = threading.Event()
+    supervisor = threading.Thread(target=_supervise_worker, args=[stopped])
+    hang_up = signal.getsignal(signal.SIGHUP) if hasattr(signal, "SIGHUP") else None
+
+    @server.on_startup
+    def start() -> None:
+        if hang_up is not None:
+            # Granian takes a closed terminal for a call to reload, and would live on unseen.
+            signal.signal(signal.SIGHUP, hang_up)
+        if not settings.REDIS_URL:
+            supervisor.start()
+        threading.Thread(target=_when_listening, args=[own_address(host), port, on_ready], daemon=True).start()
+
+    connections.close_all()
+    reserved.close()
+    try:
+        server.serve(target_loader=children.load_site, wrap_loader=False)
+    finally:
+        stopped.set()
+        if supervisor.is_alive():
+            supervisor.join()
+
+
+def _supervise_worker(stopped: threading.Event) -> None:
+    while not stopped.is_set():
+        worker = multiprocessing.get_context("spawn").Process(target=children.run_worker, name="worker")
+        worker.start()
+        while worker.is_alive() and not stopped.wait(0.2):
+            pass
+        # A job that this interrupts is run again once its lease ends.
+        worker.terminate()
+        worker.join()
+        if not stopped.wait(1):
+            logger.error("The worker ended with status %s. Starting another.", worker.exitcode)
+
+
+def _when_listening(address: str, port: int, on_ready: Callable[[], None]) -> None:
+    while True:
+        with suppress(OSError), socket.create_connection((address, port), timeout=1):
+            break
+        time.sleep(0.05)
+    on_ready()

@@ -1,0 +1,96 @@
+"""Real Celery workers, embedded and on Redis, working on the test database."""
+
+import os
+import signal
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from django.db import connection
+
+from eduadapt.jobs.models import Job
+from eduadapt.jobs.services import request_job
+from tests.ports import free_port
+from tests.processes import EDUADAPT, RUNNING, WORKER, environment, started, wait_until
+from tests.servers import redis_server
+
+
+class Work:
+    """A job for `hold_until_released`."""
+
+    def __init__(self, kind, folder):
+        self.folder = folder
+        folder.mkdir()
+        self.job = request_job(kind, str(folder))
+
+    def processes(self, name):
+        path = self.folder / name
+        return [int(line) for line in path.read_text().split()] if path.exists() else []
+
+    def wait_for_start(self, number=1):
+        wait_until(lambda: len(self.processes("starts")) == number)
+        return self.processes("starts")[-1]
+
+    def finish(self):
+        (self.folder / "release").touch()
+        wait_until(lambda: Job.objects.get(pk=self.job.pk).state == "done")
+
+
+@pytest.fixture
+def env(transactional_db, handle, tmp_path):
+    handle(kind="long")
+    handle(kind="short")
+    database = connection.settings_dict
+    server = "sqlite://" if connection.vendor == "sqlite" else f"postgres://postgres@127.0.0.1:{database['PORT']}"
+    # Celery's pool cannot start with settings in a package that has no __init__.py.
+    settings = {"DJANGO_SETTINGS_MODULE": "worker_settings", "PYTHONPATH": str(Path(__file__).parent)}
+    return environment(tmp_path, DATABASE_URL=f"{server}/{database['NAME']}", **settings)
+
+
+@pytest.fixture(params=["embedded", "redis"])
+def worker(request, env):
+    if request.param == "embedded":
+        command, until = [*EDUADAPT, "serve", "--port", str(free_port()), "--processes=1"], RUNNING
+    else:
+        command, until = [*WORKER, "--concurrency=2"], "ready."
+        env["REDIS_URL"] = request.getfixturevalue("redis_url")
+    with started(command, until=until, env=env):
+        yield
+
+
+def test_a_killed_worker_loses_nothing(worker, tmp_path):
+    work = Work("long", tmp_path / "work")
+    os.kill(work.wait_for_start(), signal.SIGKILL)
+    successor = work.wait_for_start(2)
+    work.finish()
+    assert work.processes("published") == [successor]
+
+
+def test_short_jobs_pass_long_ones_which_keep_their_leases(worker, tmp_path):
+    first, *others = (Work("long", tmp_path / name) for name in "abc")
+    first.wait_for_start()
+    Work("short", tmp_path / "short").finish()
+    lease_ends_at = Job.objects.get(pk=first.job.pk).lease_ends_at
+    wait_until(lambda: Job.objects.filter(progress=0.5, lease_ends_at__gt=lease_ends_at).exists())
+    time.sleep(3)
+    assert [len(work.processes("starts")) for work in (first, *others)] == [1, 0, 0]
+    for work in (first, *others):
+        work.finish()
+
+
+def test_jobs_outlive_the_loss_of_redis_and_of_a_whole_worker(env, tmp_path):
+    port = free_port()
+    with ExitStack() as redis:
+        env["REDIS_URL"] = redis.enter_context(redis_server(port, tmp_path))
+        with started([*WORKER, "--concurrency=2"], until="ready.", env=env) as worker:
+            redis.close()
+            work = Work("long", tmp_path / "work")
+            worker.wait_for("Jobs are held up")
+            redis.enter_context(redis_server(port, tmp_path))
+            work.wait_for_start()
+            os.killpg(worker.process.pid, signal.SIGKILL)
+        with started([*WORKER, "--concurrency=1", "--queues=long"], env=env):
+            successor = work.wait_for_start(2)
+            work.finish()
+    assert work.processes("published") == [successor]

@@ -1,0 +1,76 @@
+import runpy
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+from django.db.utils import ConnectionHandler
+
+from eduadapt.home import secret_key
+from tests.processes import ROOT, environment
+
+
+@pytest.fixture
+def load(monkeypatch, tmp_path):
+    """The settings that these environment variables give."""
+
+    def load(**variables):
+        monkeypatch.setattr("os.environ", {"EDUADAPT_HOME": str(tmp_path), **variables})
+        return runpy.run_path(ROOT / "eduadapt" / "settings" / "deployment.py")
+
+    return load
+
+
+def test_sqlite_is_durable_and_lets_pages_read_while_one_writes(load, django_db_blocker):
+    connection = ConnectionHandler(load()["DATABASES"])["default"]
+    with django_db_blocker.unblock(), connection.cursor() as cursor:
+        pragmas = [cursor.execute(f"PRAGMA {name}").fetchone()[0] for name in ("journal_mode", "synchronous")]
+    connection.close()
+    assert pragmas == ["wal", 2]
+
+
+def test_racing_starts_agree_on_one_key_that_no_other_site_has(tmp_path):
+    with ThreadPoolExecutor(8) as pool:
+        (key,) = set(pool.map(secret_key, [tmp_path / "one"] * 8))
+    assert len(key) >= 50
+    assert key != secret_key(tmp_path / "another")
+    assert [path.name for path in (tmp_path / "one").iterdir()] == ["secret-key"]
+
+
+def test_a_demo_shares_no_data_key_or_cookie_with_the_real_site(load):
+    real = {"DATABASE_URL": "postgres://127.0.0.1/school", "REDIS_URL": "redis://", "EDUADAPT_SECRET_KEY": "real"}
+    site, demo = load(**real), load(**real, EDUADAPT_DEMO_PORT="8001")
+    for name in ("DATABASES", "REDIS_URL", "SECRET_KEY", "SESSION_COOKIE_NAME", "CSRF_COOKIE_NAME", "IS_DEMO"):
+        assert site[name] != demo[name]
+
+
+def test_one_setting_puts_the_site_behind_an_https_proxy(load, settings, client, db):
+    loaded = load(EDUADAPT_URL="https://Learn.example.org/", EDUADAPT_NETWORK_HOST="0.0.0.0")
+    for name in loaded:
+        if name.startswith(("ALLOWED_", "SECURE_", "CSRF_")):
+            setattr(settings, name, loaded[name])
+    page = client.get("/", follow=True, headers={"Host": "learn.example.org", "X-Forwarded-Proto": "https"})
+    assert page.cookies[settings.CSRF_COOKIE_NAME]["secure"]
+    assert "max-age" in page["Strict-Transport-Security"]
+    assert client.get("/", headers={"Host": "elsewhere.example"}).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("EDUADAPT_URL", "learn.example.org"),
+        ("EDUADAPT_URL", "https://example.org/learn"),
+        ("DATABASE_URL", "mysql://"),
+    ],
+)
+def test_a_setting_that_cannot_work_is_refused_by_name(load, name, value):
+    with pytest.raises(ImproperlyConfigured, match=name):
+        load(**{name: value})
+
+
+def test_loading_the_site_makes_no_folder_and_imports_nothing_that_only_workers_need(tmp_path):
+    script = "import sys, eduadapt.wsgi; print(sorted({'celery', 'scipy'} & set(sys.modules)))"
+    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, env=environment(tmp_path / "home"))
+    assert loaded.strip() == b"[]"
+    assert not (tmp_path / "home").exists()
