@@ -52,8 +52,9 @@ NOT_QUESTIONS = _keys(
     completed, taken as, summe, gesamt, punkte, prozent, note, klasse, gruppe, somme, classe, groupe, suma, nota"""
 )
 SUMMARY_HEADING = re.compile(
-    r"^(sub|grand |overall )?total\b|\btotal( \(\w+\))?$|^(score|grade|percent|percentage|mark|result) ?[(/%]"
-    r"|\b(current|final|overall) (score|points|grade|mark)$|^last downloaded|lateness|- (max points|submission time)$",
+    r"^((sub-? ?|grand |overall )?total|score|grade|percent|percentage|mark|result) ?([(\[/%]|out of)"
+    r"|^(sub-? ?|grand |overall |(part|section) \w+ )total\b"
+    r"|\b(current|final|overall) (score|points|grade|mark)$|^last downloaded|lateness \(|- (max points|submission time)$",
     re.IGNORECASE,
 )
 
@@ -63,8 +64,8 @@ MAXIMUM_ROWS = _keys(
 )
 SUMMARY_ROWS = _keys(
     """average, averages, mean, avg, median, total, totals, sum, count, class average, overall average, group average,
-    average score, mean score, class mean, standard deviation, std dev, stdev, minimum, lowest, highest, percent correct,
-    % correct, grand total, subtotal, mittelwert, durchschnitt, summe, gesamt, moyenne, promedio, media"""
+    average score, mean score, class mean, standard deviation, std dev, stdev, minimum, lowest, highest,
+    percent correct, % correct, grand total, subtotal, mittelwert, durchschnitt, summe, gesamt, moyenne, promedio, media"""
 )
 
 _AMOUNT = r"(\d+(?:[.,]\d+)?)"
@@ -94,3 +95,9 @@ def is_about_something_else(heading: str) -> bool:
 def question_key(name: str) -> str:
     """A question's name without its case and spacing. Signs count, since "2+2" is not "2×2"."""
     return "".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def loose_question_key(name: str) -> str:
+    """The same for "Q. 1 /2.00", "Question 1" and "q1"."""
+    key = question_key(split_heading(name)[0])
+    return re.sub(r"^(?:q|question)[._-]?0*(?=\d)", "q", key).rstrip(".:?")

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from assessment.importing.cells import WORDS
 from assessment.importing.headings import IDENTIFIERS, LAST_REPORT_HEADING, Identifier, is_about_something_else
-from eduadapt.tables import Row, Table, TableError, heading_key
-from eduadapt.tables.errors import quoted
+from eduadapt.tables import Row, Table, TableError, heading_key, quoted
 from eduadapt.tables.numbers import readings
 
 # A column of distinct whole numbers from here up holds student numbers, not points.
 LOWEST_STUDENT_NUMBER = 101
+NOBODY = {"", "-", "NA", "N/A"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,16 @@ class Student:
     def aliases(self) -> list[str]:
         return list(dict.fromkeys([*self.codes.values(), *self.names]))
 
+    def described(self) -> str:
+        if not self.label:
+            return _("row %(row)d") % {"row": self.row.number}
+        return _("%(student)s (row %(row)d)") % {"student": quoted(self.label), "row": self.row.number}
+
+
+def names_students(table: Table) -> bool:
+    """Whether a heading says that the rows are students. "Students" heads a count in a sheet of summaries."""
+    return any(key in IDENTIFIERS and key != "students" for key in map(heading_key, table.header))
+
 
 def find_student_columns(table: Table) -> dict[int, Identifier]:
     """The columns that identify students, the most telling first."""
@@ -33,14 +44,14 @@ def find_student_columns(table: Table) -> dict[int, Identifier]:
     if found:
         return dict(sorted(found.items(), key=lambda item: item[1]))
     first = next((column for column, name in enumerate(table.header) if not is_about_something_else(name)), 0)
-    if _could_name_students([row.cells[first] for row in table.rows if row.cells[first]]):
+    if _could_name_students([row.cells[first] for row in table.rows if row.cells[first].casefold() not in WORDS]):
         return {first: Identifier.STUDENT}
     cause = _("No column says who the students are. Add one headed “Student”, with a name or number in each row.")
     raise TableError([table.problem(cause, row=table.header_number)])
 
 
 def identify(row: Row, columns: dict[int, Identifier]) -> Student:
-    filled = {column: kind for column, kind in columns.items() if row.cells[column]}
+    filled = {column: kind for column, kind in columns.items() if row.cells[column] not in NOBODY}
     codes = {column: row.cells[column] for column, kind in filled.items() if kind < Identifier.STUDENT}
     cells = {kind: row.cells[column] for column, kind in reversed(filled.items())}
     if Identifier.FIRST_NAME in cells and Identifier.LAST_NAME not in cells and Identifier.NAME in cells:
@@ -55,38 +66,35 @@ def identify(row: Row, columns: dict[int, Identifier]) -> Student:
     return Student(row, codes, names, label)
 
 
-def distinct_labels(table: Table, students: list[Student]) -> tuple[list[str], list[str]]:
-    """A different label for each student, and the problems of rows that name nobody, or somebody again."""
-    rows_by_code: dict[tuple[int, str], Student] = {}
-    namesakes: dict[tuple[str, ...], list[Student]] = {}
+def duplicate_problems(table: Table, students: list[Student]) -> list[str]:
+    """Rows that name nobody, or somebody again. Namesakes are different people only if their codes say so."""
+    by_code: dict[tuple[int, str], Student] = {}
+    by_name: dict[tuple[str, ...], Student] = {}
     problems = []
     for student in students:
+        earlier = [by_code.setdefault((column, _folded(code)), student) for column, code in student.codes.items()]
+        if student.names:
+            namesake = by_name.setdefault(tuple(map(_folded, student.names)), student)
+            if not student.codes.keys() & namesake.codes.keys():
+                earlier.append(namesake)
         if not student.label:
             problems.append(table.problem(_("This row has points but no student."), row=student.row.number))
-            continue
-        earlier = [rows_by_code.setdefault((column, _folded(code)), student) for column, code in student.codes.items()]
-        if student.names:
-            same = namesakes.setdefault(tuple(map(_folded, student.names)), [])
-            same.append(student)
-            if not (student.codes and same[0].codes):
-                earlier.append(same[0])
-        if first := next((other for other in earlier if other is not student), None):
-            cause = _("Student %(student)s is already in row %(row)d. Keep one row for each student.")
+        elif first := next((other for other in earlier if other is not student), None):
+            cause = _("Duplicate student: %(student)s is already in row %(row)d. Keep one row for each student.")
             details = {"student": quoted(student.label), "row": first.row.number}
             problems.append(table.problem(cause % details, row=student.row.number))
+    return problems
+
+
+def distinct_labels(students: list[Student]) -> list[str]:
+    """What to call each student; namesakes go by all that tells them apart."""
     uses = Counter(_folded(student.label) for student in students)
-    labels = (
-        [
-            student.label
-            if uses[_folded(student.label)] == 1
-            else next(iter(student.codes.values()), " ".join(student.names))
-            for student in students
-            if student.label
-        ]
-        if not problems
-        else []
-    )
-    return labels, problems
+    return [
+        student.label
+        if uses[_folded(student.label)] == 1
+        else f"{student.label} ({', '.join(alias for alias in student.aliases if alias != student.label)})"
+        for student in students
+    ]
 
 
 def _folded(text: str) -> str:
@@ -95,6 +103,7 @@ def _folded(text: str) -> str:
 
 def _could_name_students(cells: list[str]) -> bool:
     numbers = [value for cell in cells for value in list(readings(cell).values())[:1]]
+    most_differ = 2 * len(set(cells)) > len(cells)
     if 2 * len(numbers) < len(cells):
-        return 2 * len(set(cells)) > len(cells)
-    return bool(numbers) and all(number.is_integer() and number >= LOWEST_STUDENT_NUMBER for number in numbers)
+        return most_differ
+    return most_differ and all(number.is_integer() and number >= LOWEST_STUDENT_NUMBER for number in numbers)

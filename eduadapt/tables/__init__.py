@@ -1,9 +1,23 @@
 """The one reader and writer of CSV and spreadsheets."""
 
-from eduadapt.tables.errors import TableError, problem
+from eduadapt.tables.errors import PROBLEMS_LISTED, TableError, listed, problem, quoted
 from eduadapt.tables.headers import heading_key
+from eduadapt.tables.numbers import AmbiguousNumberError
 from eduadapt.tables.reading import read_table
 from eduadapt.tables.table import Row, Table
 from eduadapt.tables.writing import download, write_csv
 
-__all__ = ["Row", "Table", "TableError", "download", "heading_key", "problem", "read_table", "write_csv"]
+__all__ = [
+    "PROBLEMS_LISTED",
+    "AmbiguousNumberError",
+    "Row",
+    "Table",
+    "TableError",
+    "download",
+    "heading_key",
+    "listed",
+    "problem",
+    "quoted",
+    "read_table",
+    "write_csv",
+]

@@ -1,20 +1,18 @@
 """How a table's faults are told to the person who can fix them."""
 
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 PROBLEMS_SHOWN = 20
+# Enough for `TableError` to see that there are more than it shows.
+PROBLEMS_LISTED = PROBLEMS_SHOWN + 1
 
 
 class TableError(ValueError):
     """A file cannot be taken. Each of `problems` is a sentence that names the file, the row and the cause."""
 
     def __init__(self, problems: list[str]) -> None:
-        hidden = len(problems) - PROBLEMS_SHOWN
-        if hidden > 1:
-            more = ngettext("There is %(count)d more problem.", "There are %(count)d more problems.", hidden)
-            problems = [*problems[:PROBLEMS_SHOWN], more % {"count": hidden}]
+        if len(problems) > PROBLEMS_SHOWN:
+            problems = [*problems[:PROBLEMS_SHOWN], _("There are more problems; only the first are listed.")]
         super().__init__(problems)
         self.problems = problems
 
@@ -35,4 +33,13 @@ def refusal(filename: str, cause: str, *, row: int | None = None) -> TableError:
 
 def quoted(cell: str) -> str:
     """A cell as messages cite it: short, and on one line."""
-    return _("“%(text)s”") % {"text": Truncator(" ".join(cell[:200].split())).chars(60)}
+    text = " ".join(cell.split())
+    return f"“{text}”" if len(text) <= 60 else f"“{text[:59]}…”"
+
+
+def listed(items: list[str], *, limit: int = PROBLEMS_SHOWN) -> str:
+    """The first items, and how many more there are."""
+    shown = ", ".join(items[:limit])
+    if len(items) <= limit:
+        return shown
+    return _("%(items)s and %(count)d more") % {"items": shown, "count": len(items) - limit}

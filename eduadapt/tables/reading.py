@@ -1,38 +1,59 @@
 """From an uploaded file to a `Table`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
 from eduadapt import limits
-from eduadapt.tables import delimited
-from eduadapt.tables.errors import TableError, problem, refusal
+from eduadapt.tables import delimited, workbooks
+from eduadapt.tables.errors import TableError, listed, problem, quoted, refusal
 from eduadapt.tables.headers import find_header
 from eduadapt.tables.table import Row, Table
 from eduadapt.tables.text import decode
 
-WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 OTHER_FORMATS = re.compile(r"\s*(%PDF-|\{\\rtf|<(\?xml|!doctype|html|table)|\[?\s*\{\s*\")", re.IGNORECASE)
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x19]")
 INVISIBLE = re.compile("[\ufeff\u200b\u2060\x1a]")
+# The apostrophe that exports, ours included, put before text so that it is not taken for a formula.
+FORMULA_GUARD = re.compile(r"""'(?<![^,;\t\r\n"]')(?=[ "]*[=+\-@])""")
 
 
-def read_table(content: bytes, filename: str) -> Table:
-    """Read CSV or a workbook, going by its content and not its name. Raises `TableError`."""
+def read_table(content: bytes, filename: str, *, is_wanted: Callable[[Table], bool] | None = None) -> Table:
+    """Read CSV or a workbook, going by its content and not its name. Raises `TableError`.
+
+    A workbook with data on several sheets is refused, unless `is_wanted` picks out exactly one. The caller then
+    tells the user of the `unread_sheets`.
+    """
     if len(content) > limits.MAX_UPLOAD_BYTES:
         cause = _("The file is larger than %(limit)d MB. Split it into smaller files.")
         raise refusal(filename, cause % {"limit": limits.MAX_UPLOAD_BYTES // limits.MEGABYTE})
-    if content.startswith(WORKBOOK_SIGNATURES):
-        from eduadapt.tables import workbooks
+    if content.startswith(workbooks.SIGNATURES):
+        return _read_workbook(content, filename, is_wanted)
+    return _read_text(content, filename)
 
-        header, *rows = _from_header_on(workbooks.read_records(content, filename), filename)
-        return _tidy(filename, header, rows, point_is_decimal=True)
 
+def _read_workbook(content: bytes, filename: str, is_wanted: Callable[[Table], bool] | None) -> Table:
+    tables = {}
+    for name, records in workbooks.read_sheets(content, filename).items():
+        header, *rows = _from_header_on(records, filename)
+        tables[name] = _tidy(filename, header, rows, point_is_decimal=True)
+    if not tables:
+        raise refusal(filename, _("The file is empty."))
+    wanted = [name for name, table in tables.items() if len(tables) == 1 or (is_wanted and is_wanted(table))]
+    if len(wanted) != 1:
+        cause = _("Several sheets hold data (%(sheets)s). Save the one that you mean as a file of its own.")
+        raise refusal(filename, cause % {"sheets": listed([quoted(name) for name in tables])})
+    table = tables.pop(wanted[0])
+    return replace(table, unread_sheets=tuple(tables))
+
+
+def _read_text(content: bytes, filename: str) -> Table:
     text = decode(content)
     if text is None or OTHER_FORMATS.match(text) or CONTROL_CHARACTERS.search(text):
-        raise refusal(filename, _("This is not a table. Save it as CSV, XLSX, XLS or ODS."))
-    separator, text = delimited.split_off_separator(INVISIBLE.sub("", text))
+        raise refusal(filename, _("This is not a table, or it is damaged. Save it as CSV (UTF-8), XLSX or ODS."))
+    separator, text = delimited.split_off_separator(FORMULA_GUARD.sub("", INVISIBLE.sub("", text)))
     header, *rows = _from_header_on(delimited.read_records(text, separator, filename), filename)
     _check_row_lengths(filename, header, rows, last_line_is_ended=text.endswith(("\n", "\r")))
     return _tidy(filename, header, rows, point_is_decimal=separator == ",")

@@ -23,6 +23,7 @@ class Table:
     header_number: int = 1
     # Workbooks and comma-separated files write 1.250 for one and a quarter; in other files it could be a thousand.
     point_is_decimal: bool = True
+    unread_sheets: tuple[str, ...] = ()
 
     def find_column(self, *names: str) -> int | None:
         """The column under the first of `names` that the header has, whatever its case, spacing or punctuation."""

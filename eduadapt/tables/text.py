@@ -1,9 +1,53 @@
 """Bytes to text."""
 
-from charset_normalizer import from_bytes
+import io
+import re
+from itertools import islice
+
+from charset_normalizer import CharsetMatch, from_bytes
+
+WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+# What spreadsheet programs save as plain "CSV". Where two read equally well, the earlier wins.
+LATIN_ENCODINGS = ["cp1252", "cp1250", "cp1254", "cp1257", "mac_roman", "cp850"]
+OTHER_ENCODINGS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5"]
+LINES_SAMPLED = 500
+
+ACCENTS_BY_LANGUAGE = [
+    *("àâæçéèêëîïôœùûüÿ", "äöüßé", "áéíñóúüªº", "áàâãçéêíóôõúªº", "àèéìòùíïóúç", "åäöæøéü", "áðéíóúýþæö"),
+    *("ąćęłńóśźż", "áäčďéěíĺľňóôŕřšťúůýž", "áéíóöőúüű", "čćđšž", "ăâîşţ", "çğıi̇öşüâ", "ąčęėįšųūž", "āčēģīķļņšūž"),
+]
 
 
 def decode(content: bytes) -> str | None:
-    """The text in a file of any encoding, or None if it holds none."""
-    match = from_bytes(content).best()
-    return None if match is None else str(match)
+    """The text in a file of any usual encoding, or None if it holds none."""
+    if b"\0" in content:
+        match = from_bytes(content, cp_isolation=WIDE_ENCODINGS).best()
+        return None if match is None else str(match)
+    # A table is mostly digits, among which charset-normalizer overlooks a few accented names.
+    lines = islice((line for line in io.BytesIO(content) if not line.isascii()), LINES_SAMPLED)
+    sample = b" ".join(word for line in lines for word in re.split(rb'[\s,;"]', line) if not word.isascii())
+    matches = from_bytes(sample, cp_isolation=["utf_8", *LATIN_ENCODINGS, *OTHER_ENCODINGS], threshold=10)
+    try:
+        return content.decode(min(matches, key=_oddness).encoding)
+    except ValueError:
+        return None
+
+
+def _oddness(match: CharsetMatch) -> tuple[int, int]:
+    """The words that no one language could spell. charset-normalizer's own order turns Søren into Sřren."""
+    if "utf_8" in match.could_be_from_charset:
+        return -1, 0
+    order = [LATIN_ENCODINGS.index(name) for name in match.could_be_from_charset if name in LATIN_ENCODINGS]
+    words = re.split(r"[\s!-@\[-`{-~‘’“”„«»–—…€°]+|(?<![^\W\d])[£§±×÷½¼¾](?![^\W\d])", str(match))
+    odd = sum(not _is_spelt_well(word, latin=bool(order)) for word in words if not word.isascii())
+    return odd, min(order, default=len(LATIN_ENCODINGS))
+
+
+def _is_spelt_well(word: str, *, latin: bool) -> bool:
+    accents = {letter for letter in word.lower() if not letter.isascii()}
+    has_plain_letters = re.search("[A-Za-z]", word) is not None
+    if not word.isalpha() or not (word.isupper() or word[1:] == word[1:].lower() or word.startswith(("Mc", "Mac"))):
+        return False
+    if not latin:
+        return not has_plain_letters
+    return (has_plain_letters or len(word) == 1) and any(accents <= set(known) for known in ACCENTS_BY_LANGUAGE)

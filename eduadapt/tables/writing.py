@@ -8,6 +8,7 @@ import numbers
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
+from itertools import chain, islice, zip_longest
 from typing import Literal
 
 from django.http import HttpResponse
@@ -26,7 +27,10 @@ CONTENT_TYPES = {
 }
 UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Where Excel splits at semicolons, a formula could also start after one in the middle of our cell.
-FORMULA_START = re.compile(r'(^|[;\t\r\n])(?=[ "]*[=+\-@])')
+FORMULA_START = re.compile(r'(^(?=\s*[=+\-@])|[;\t\r\n](?="*[=+\-@]))')
+# XLSX reads _x0041_ as the code of a character.
+LOOKS_ESCAPED = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
+ROWS_MEASURED = 50
 
 
 def write_csv(rows: Rows) -> str:
@@ -49,12 +53,15 @@ def _as_cell(value: object) -> Cell:
         return UNWRITABLE.sub(" ", value)
     if isinstance(value, float | Decimal):
         number = float(value)
-        return None if not math.isfinite(number) else int(number) if number.is_integer() else number
+        if not math.isfinite(number):
+            return None
+        return int(number) if number.is_integer() and abs(number) < 1e15 else number
     if isinstance(value, bool):
         return _("yes") if value else _("no")
     if value is None or isinstance(value, int):
         return value
     if isinstance(value, numbers.Real):
+        # Through its digits, so that NumPy's float32 of 0.1 stays 0.1.
         return _as_cell(Decimal(str(value)))
     if isinstance(value, dt.datetime):
         return (timezone.make_naive(value) if timezone.is_aware(value) else value).replace(microsecond=0)
@@ -74,19 +81,31 @@ def _spreadsheet_csv(rows: Rows) -> bytes:
 def _workbook(sheets: Mapping[str, Rows]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
 
     workbook = Workbook(write_only=True)
     for title, rows in sheets.items():
-        sheet = workbook.create_sheet(re.sub(r"[\\/:*?\[\]]", " ", str(title))[:28].strip("' ") or None)
-        for row in rows:
-            cells: list[object] = []
-            for value in map(_as_cell, row):
-                if isinstance(value, str):
-                    cell = WriteOnlyCell(sheet, value[: limits.MAX_CELL_LENGTH])
+        # Excel allows 31 characters, and a repeated name gains a number.
+        name = re.sub(r"[\\/:*?\[\]\s]+", " ", UNWRITABLE.sub(" ", str(title)))[:29].strip("' ")
+        sheet = workbook.create_sheet(name or None)
+        sheet.freeze_panes = "A2"
+        remaining = ([_as_cell(value) for value in row] for row in rows)
+        top = list(islice(remaining, ROWS_MEASURED))
+        # A date in too narrow a column shows as ####.
+        for number, column in enumerate(zip_longest(*top), start=1):
+            longest = max(len(str(value or "")) for value in column)
+            sheet.column_dimensions[get_column_letter(number)].width = min(max(longest + 2, 8), 40)
+        for place, row in enumerate(chain(top, remaining)):
+            cells: list[object] = list(row)
+            for at, value in enumerate(row):
+                if isinstance(value, str) and value:
+                    cell = WriteOnlyCell(sheet, LOOKS_ESCAPED.sub("_x005F_", value)[: limits.MAX_CELL_LENGTH])
+                    # Left alone, openpyxl takes "=1+1" for a formula and "#N/A" for an error.
                     cell.data_type = "s"
-                    cells.append(cell)
-                else:
-                    cells.append(value)
+                    if place == 0:
+                        cell.font = Font(name="Calibri", size=11, bold=True)
+                    cells[at] = cell
             sheet.append(cells)
     output = io.BytesIO()
     workbook.save(output)

@@ -1,0 +1,121 @@
+"""Telling questions from the totals, grades and remarks beside them."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from assessment.importing import headings
+from assessment.importing.cells import Cells, Content, read_cell
+from assessment.importing.rows import Rows
+from assessment.importing.totals import find_totals
+from eduadapt.tables import Table, TableError, listed, quoted
+
+MOODLE_HEADING = re.compile(r"\d /\d+[.,]\d+$")
+
+
+@dataclass(frozen=True)
+class Columns:
+    places: list[int]  # of the questions, among the table's columns
+    questions: list[str]
+    maxima: dict[str, float]
+    dash_is_blank: bool
+    notes: list[str]
+
+
+def sort_columns(table: Table, identifiers: dict[int, headings.Identifier], rows: Rows, cells: Cells) -> Columns:
+    others = [column for column in range(len(table.header)) if column not in identifiers]
+    totals: dict[int, bool] = {}
+    if (last := table.find_column(headings.LAST_REPORT_HEADING)) is not None:
+        places = [column for column in others if column > last]
+    else:
+        places = [column for column in others if not headings.is_about_something_else(table.header[column])]
+        places = _without_margins(table, places, cells)
+        found = find_totals([table.header[column] for column in places], cells.points[:, places])
+        totals = {places[at]: is_sure for at, is_sure in found.items()}
+        places = [column for column in places if not totals.get(column)]
+    _check_headings(table, places)
+
+    def named(columns: list[int]) -> dict[str, str]:
+        return {"columns": listed([_describe(table, column) for column in columns], limit=len(columns))}
+
+    notes = []
+    if unrelated := sorted(set(others) - set(places) - set(totals)):
+        notes.append(_("Columns left out, as not questions: %(columns)s.") % named(unrelated))
+    if sure := [column for column, is_sure in totals.items() if is_sure]:
+        notes.append(_("Columns left out, as totals of the others: %(columns)s.") % named(sure))
+    if unsure := [column for column, is_sure in totals.items() if not is_sure]:
+        note = _("Read as a question, though it adds up the others: %(columns)s. If it is a total, head it “Total”.")
+        notes.append(note % named(unsure))
+    questions = [headings.split_heading(table.header[column])[0] for column in places]
+    maxima = {name: _stated_maximum(table, column, rows) for name, column in zip(questions, places, strict=True)}
+    return Columns(
+        places=places,
+        questions=questions,
+        maxima={name: maximum for name, maximum in maxima.items() if maximum},
+        dash_is_blank=all(MOODLE_HEADING.search(table.header[column]) for column in places),
+        notes=notes,
+    )
+
+
+def _without_margins(table: Table, places: list[int], cells: Cells) -> list[int]:
+    """Drop columns of words, such as a tutor's name, before the first question and after the last.
+
+    Words under a numbered heading, or between questions, are more likely a slip, and are left to be refused.
+    """
+
+    def is_question(column: int) -> bool:
+        contents = cells.contents[:, column]
+        if re.search(r"\d", table.header[column]):
+            return True
+        if (contents == Content.TEXT).any():
+            return bool(((contents >= Content.BLANK) & (contents < Content.TEXT)).any())
+        return bool(contents.any())
+
+    inner = [at for at, column in enumerate(places) if is_question(column)]
+    return places[inner[0] : inner[-1] + 1] if inner else []
+
+
+def _check_headings(table: Table, places: list[int]) -> None:
+    causes = []
+    if not places:
+        causes.append(_("No column holds points. Give each question a column, with a number for each student."))
+    names = [headings.split_heading(table.header[column])[0] for column in places]
+    uses = Counter(map(headings.question_key, names))
+    for column, name in zip(places, names, strict=True):
+        if not name:
+            causes.append(_("Name the question in %(column)s, or delete it.") % {"column": _describe(table, column)})
+        elif uses.pop(headings.question_key(name), 0) > 1:
+            cause = _("Duplicate question: more than one column is headed %(name)s. Give each its own name.")
+            causes.append(cause % {"name": quoted(name)})
+    if causes:
+        raise TableError([table.problem(cause, row=table.header_number) for cause in causes])
+
+
+def _stated_maximum(table: Table, column: int, rows: Rows) -> float | None:
+    heading = table.header[column]
+    stating = [(row, column) for row in rows.maximum_rows]
+    # Gradescope repeats the maximum in a column of its own.
+    if table.header[column + 1 : column + 2] == [f"{heading} - Max Points"]:
+        stating.append((table.rows[0], column + 1))
+    amounts = [headings.split_heading(heading)[1] or 0.0]
+    for row, at in stating:
+        content, points, cause = read_cell(table, row.cells[at])
+        if cause:
+            details = {"question": quoted(heading), "cause": cause}
+            cause = _("The maximum for %(question)s cannot be read. %(cause)s") % details
+            raise TableError([table.problem(cause, row=row.number)])
+        if content == Content.POINTS:
+            amounts.append(points)
+    # A footer headed "Maximum" may be the highest score, which says less than a stated maximum.
+    return max(amounts) or None
+
+
+def _describe(table: Table, column: int) -> str:
+    if table.header[column]:
+        return quoted(table.header[column])
+    before = next(filter(None, reversed(table.header[:column])), None)
+    return (
+        _("the unnamed column after %(name)s") % {"name": quoted(before)} if before else _("the unnamed first column")
+    )

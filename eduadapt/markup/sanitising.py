@@ -1,0 +1,53 @@
+"""The last step of all rendering: only what is listed here reaches a page."""
+
+import re
+
+import nh3
+from django.utils.safestring import SafeString
+
+from eduadapt.markup import maths
+
+HTML_TAGS = "a blockquote br code div em hr img li ol p pre s strong table tbody td th thead tr ul"
+MATHML_TAGS = """math mfrac mi mn mo mover mpadded mphantom mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd
+    mtext mtr munder munderover"""
+MATHML_ATTRIBUTES = """accent accentunder display displaystyle fence form largeop linethickness lspace mathcolor
+    mathvariant maxsize minsize movablelimits rspace scriptlevel stretchy width"""
+LENGTHS = {"linethickness", "lspace", "maxsize", "minsize", "rspace", "width"}
+SMALL_LENGTH = re.compile(r"0|-?0?\.\d+em|\d(\.\d+)?(em|ex|cm)|\d\d?(\.\d+)?(pt|px|mm)")
+EMBEDDED_IMAGE = re.compile(r"data:image/(png|jpeg|gif|webp);")
+ALIGNMENTS = {"left": "text-start", "center": "text-center", "right": "text-end"}
+
+
+def _kept_value(tag: str, attribute: str, value: str) -> str | None:
+    if attribute == "src":
+        return value if EMBEDDED_IMAGE.match(value) else None
+    if attribute == "href" and value.strip().lower().startswith("data:"):
+        return None
+    # A formula must not push the rest of the page out of sight.
+    return None if attribute in LENGTHS and not SMALL_LENGTH.fullmatch(value) else value
+
+
+CLEANER = nh3.Cleaner(
+    tags={*HTML_TAGS.split(), *MATHML_TAGS.split()},
+    attributes={
+        "*": set(),
+        "a": {"href", "title"},
+        "img": {"src", "alt"},
+        "ol": {"start"},
+        **{tag: set(MATHML_ATTRIBUTES.split()) for tag in MATHML_TAGS.split()},
+    },
+    tag_attribute_values={"pre": {"tabindex": {"0"}}, "div": {"tabindex": {"0"}}},
+    allowed_classes={
+        "div": {"table-responsive"},
+        "img": {"img-fluid"},
+        "table": {"table", "table-sm", "table-bordered", "w-auto"},
+        **{tag: set(ALIGNMENTS.values()) for tag in ("td", "th")},
+        **dict.fromkeys(("mrow", "mtd"), maths.CLASSES),
+    },
+    attribute_filter=_kept_value,
+    url_schemes={"http", "https", "mailto", "data"},
+)
+
+
+def sanitise(html: str) -> SafeString:
+    return SafeString(CLEANER.clean(html))
