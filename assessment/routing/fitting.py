@@ -19,11 +19,14 @@ from assessment.routing.items import (
 
 MOST_LEVELS = 11
 MOST_ROUNDS = 60
-SETTLED = 0.01
+# Fitting ends when no question's expected share moves by more than this in a round.
+SETTLED = 1e-3
 # Slopes of classroom questions lie around 1, give or take 0.4. That belief weighs as much as a few questions.
 USUAL_SLOPE = 1.0
 USUAL_SLOPE_SPREAD = 0.4
 USUAL_WEIGHT = 3.0
+# Abilities may be skewed or fall in two camps. The normal curve weighs as much as this many students.
+BELL_WEIGHT = 60
 
 
 @dataclass(frozen=True)
@@ -72,14 +75,14 @@ def _tally(shares: Array) -> tuple[Array, Array]:
 def fit_items(points: Points, scale: Scale) -> ItemModel:
     pilot = Pilot.of(points, scale)
     abilities = ability_grid(len(scale.maxima))
-    population = normalise(-(abilities**2) / 2)[0]
+    population = bell = normalise(-(abilities**2) / 2)[0]
     real = pilot.imagined > 0
     intercepts = np.where(real, np.log(np.where(real, pilot.counts + pilot.imagined, 1)), IMPOSSIBLE)
     centre, spread = USUAL_SLOPE, USUAL_SLOPE_SPREAD
     slopes = centre * pilot.units
+    curves = Curves.of(pilot.levels, intercepts, slopes, abilities)
 
     for _ in range(MOST_ROUNDS):
-        curves = Curves.of(pilot.levels, intercepts, slopes, abilities)
         posterior = ability_chances(pilot.shares @ slopes, pilot.asked, curves, abilities, population)
         slope_steps, intercept_steps, errors = _newton_step(pilot, curves, posterior, abilities, slopes, centre, spread)
         slopes, intercepts = slopes + slope_steps, intercepts + intercept_steps
@@ -90,12 +93,15 @@ def fit_items(points: Points, scale: Scale) -> ItemModel:
         spread = np.sqrt((squares + USUAL_WEIGHT * USUAL_SLOPE_SPREAD**2) / (len(slopes) + USUAL_WEIGHT))
 
         # Moving the students' mean and spread into the questions saves most rounds (Liu, Rubin and Wu, 1998).
-        students = (posterior.sum(axis=0) + USUAL_WEIGHT * population) / (len(posterior) + USUAL_WEIGHT)
+        students = (posterior.sum(axis=0) + USUAL_WEIGHT * bell) / (len(posterior) + USUAL_WEIGHT)
         mean = students @ abilities
         deviation = np.sqrt(students @ (abilities - mean) ** 2)
         intercepts += slopes[:, None] * pilot.levels * mean
         slopes, centre = slopes * deviation, centre * deviation
-        if np.abs(slope_steps / pilot.units).max() < SETTLED and np.abs(intercept_steps).max() < SETTLED:
+        population = (posterior.sum(axis=0) + BELL_WEIGHT * bell) / (len(posterior) + BELL_WEIGHT)
+
+        before, curves = curves, Curves.of(pilot.levels, intercepts, slopes, abilities)
+        if (np.abs(curves.mean - before.mean) @ bell).max() < SETTLED:
             break
     return ItemModel(scale, pilot.levels, intercepts, slopes, abilities, population)
 

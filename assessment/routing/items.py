@@ -71,6 +71,10 @@ class ItemModel:
         return np.array(self.scale.maxima, dtype=float)
 
     @cached_property
+    def cuts(self) -> Array:
+        return np.array(self.scale.cuts, dtype=float)
+
+    @cached_property
     def curves(self) -> Curves:
         return Curves.of(self.levels, self.intercepts, self.slopes, self.abilities)
 
@@ -80,6 +84,10 @@ class ItemModel:
         curves, maxima = self.curves, self.maxima[:, None]
         third = (curves.chances * (self.levels[:, :, None] - curves.mean[:, None, :]) ** 3).sum(axis=1)
         return np.stack([curves.mean * maxima, curves.variance * maxima**2, third * maxima**3])
+
+    @cached_property
+    def mean_squares(self) -> Array:
+        return self.cumulants[1] + self.cumulants[0] ** 2
 
     @cached_property
     def point_step(self) -> float:

@@ -9,6 +9,8 @@ from assessment.routing.items import Array, ItemModel, ability_chances
 
 # No chance comes closer than this to 0 or 1 while the remaining questions could still overturn it.
 LEAST_DOUBT = 1e-4
+# Later questions will tell about ability too, but only this one can settle its own points. So those count double.
+OWN_POINTS_WEIGHT = 2.0
 
 
 class Outlook:
@@ -38,51 +40,53 @@ class Outlook:
         points[0, list(answers)] = list(answers.values())
         return cls.of(model, points)
 
-    def reaching(self, totals: Array) -> tuple[Array, Array, Array]:
-        """Return the chance of reaching each total (totals × students), and its value and density at each ability.
+    def reaching(self, totals: Array) -> Array:
+        """The chance of reaching each total: totals × students. `totals` has that shape, or one column for all."""
+        return self._reaching(totals)[0]
 
-        At one ability the remainder is near normal, with corrections for whole points and for skew.
-        """
-        step = self.model.point_step
-        needed = totals[:, None] - self.earned - TOLERANCE
-        edge = (np.ceil(needed / step) - 0.5) * step
-        z = np.clip((self.rest - edge[:, :, None]) / self.deviation, -6, 6)
-        z += self.skew / 6 * (np.minimum(z * z, 4) - 1)
-        squared = z * z
-        # Page's (1977) logistic form of the normal distribution, since NumPy has none.
-        given_ability = 1 / (1 + np.exp(-z * (1.5976 + 0.070566 * squared)))
-        density = np.exp(-squared / 2) / (np.sqrt(2 * np.pi) * self.deviation)
-        chances = np.clip(np.einsum("tsa,sa->ts", given_ability, self.posterior), LEAST_DOUBT, 1 - LEAST_DOUBT)
-        chances[needed > self.available] = 0
-        chances[needed <= 0] = 1
-        return chances, given_ability, density
+    def reaching_cuts(self) -> Array:
+        return self.reaching(self.model.cuts[:, None])
 
     def weigh_questions(self) -> tuple[Array, Array]:
-        """Return the chance of reaching each cut, and what each question would tell (students × questions).
+        """Return `reaching_cuts()`, and what each question would tell (students × questions); -1 once it is asked.
 
-        That is the share of the doubt about each cut which its score explains, summed over the cuts; -1 once asked.
+        That is the variance of "reaches the cut" which the question's score explains, summed over the cuts.
         """
         mean, variance, _ = self.model.cumulants
-        chances, given_ability, density = self.reaching(np.array(self.model.scale.cuts, dtype=float))
+        chances, given_ability, z = self._reaching(self.model.cuts[:, None])
+        density = np.exp(-z * z / 2) * (self.posterior / self.deviation)
         # A score bears on a cut twice: it tells about ability, and its points count.
         covariance = (self.posterior * (given_ability - chances[:, :, None])) @ mean.T
-        covariance += (self.posterior * density) @ variance.T
-        doubt = chances * (1 - chances)
-        explained = np.einsum("csq,cs->sq", covariance * covariance, (doubt > 0) / (doubt + DAMP))
-        explained /= self.posterior @ (variance + mean**2).T - (self.posterior @ mean.T) ** 2 + 1e-12
+        covariance += (density * (OWN_POINTS_WEIGHT / np.sqrt(2 * np.pi))) @ variance.T
+        explained = np.einsum("csq,cs->sq", covariance * covariance, 1.0 * ((chances > 0) & (chances < 1)))
+        explained /= self.posterior @ self.model.mean_squares.T - (self.posterior @ mean.T) ** 2 + 1e-12
         return chances, np.where(self.unasked > 0, explained, -1)
 
+    def _reaching(self, totals: Array) -> tuple[Array, Array, Array]:
+        """Also return the chance at each ability, and its normal deviate: totals × students × abilities.
 
-DAMP = 1e-3
+        At one ability the remainder is near normal, with corrections for whole points and (Cornish-Fisher) for skew.
+        """
+        step = self.model.point_step
+        needed = totals - self.earned - TOLERANCE
+        edge = (np.ceil(needed / step) - 0.5) * step
+        z = ((self.rest - edge[:, :, None]) / self.deviation).clip(-6, 6)
+        z += self.skew / 6 * (np.minimum(z * z, 4) - 1)
+        # Page's (1977) logistic form of the normal distribution, since NumPy has none.
+        given_ability = 1 / (1 + np.exp(z * (-1.5976 - 0.070566 * z * z)))
+        chances = np.einsum("tsa,sa->ts", given_ability, self.posterior).clip(LEAST_DOUBT, 1 - LEAST_DOUBT)
+        chances[needed > self.available] = 0
+        chances[needed <= 0] = 1
+        return chances, given_ability, z
 
 
-def temper(chances: Array, caution: float) -> Array:
+def temper(chances: Array, caution: float | Array) -> Array:
     """Divide the log-odds by `caution`. Certainty stays certain."""
     yes, no = chances ** (1 / caution), (1 - chances) ** (1 / caution)
     return yes / (yes + no)
 
 
-def band_chances(reaching_cuts: Array, caution: float) -> Array:
+def band_chances(reaching_cuts: Array, caution: float | Array) -> Array:
     """Turn the chances of reaching each cut (cuts × …) into the chances of each band (bands × …)."""
     tempered = np.minimum.accumulate(temper(reaching_cuts, caution), axis=0)
     return -np.diff(tempered, axis=0, prepend=1, append=0) + 0.0

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assessment.routing.adaptive import AdaptiveRouter, Paths
-from assessment.routing.calibration import PRICES, train_adaptive
+from assessment.routing.calibration import train_adaptive
 from assessment.routing.comparison import MINIMUM_TO_COMPARE, Comparison, MethodScore
 from assessment.routing.folds import complete, folds, full_test_bands
 from assessment.routing.interface import DEFAULT_AGREEMENT, Points, Router, Scale
@@ -19,7 +19,7 @@ from assessment.routing.ranges import wilson_range
 from assessment.routing.replay import replay
 
 FOLDS = 10
-CURVE_PRICES = np.append(PRICES[::3], 0)
+CURVE_PRICES = np.append(np.geomspace(0.3, 0.001, 25), 0)
 
 _TRAINERS: dict[str, Callable[[Points, Scale, float], Router]] = {
     "adaptive": train_adaptive,
@@ -79,7 +79,7 @@ def _place(router: Router, students: Points) -> NDArray[np.intp]:
     """Return stops × (band, length) × students. The router's own stop is first; the adaptive method adds its curve."""
     if isinstance(router, AdaptiveRouter):
         lengths, reaching = Paths.follow(router.items, students, 0).stop_at(np.append(router.price, CURVE_PRICES))
-        return np.stack([band_chances(reaching, router.items.caution).argmax(axis=0), lengths.astype(np.intp)], axis=1)
+        return np.stack([band_chances(reaching, router.items.caution).argmax(axis=0), lengths], axis=1)
     replays = [replay(router, student) for student in students]
     return np.array([[[each.last.band for each in replays], [len(each.asked) for each in replays]]])
 

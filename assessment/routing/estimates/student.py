@@ -9,7 +9,7 @@ from assessment.routing.items import Array, ItemModel
 from assessment.routing.outlook import Outlook, band_chances, temper
 from assessment.routing.ranges import RANGE_COVERAGE
 
-MOST_TOTALS = 400
+MOST_TOTALS = 300
 
 
 @dataclass(frozen=True)
@@ -25,16 +25,14 @@ class StudentEstimate:
 
 def estimate_student(model: ItemModel, answers: Answers) -> StudentEstimate:
     outlook = Outlook.of_student(model, answers)
-    chances = band_chances(outlook.reaching(np.array(model.scale.cuts, dtype=float))[0][:, 0], model.caution)
+    chances = band_chances(outlook.reaching_cuts()[:, 0], model.caution)
     earned, available = float(outlook.earned[0]), float(outlook.available[0])
     predicted = outlook.unasked[0] * (model.cumulants[0] @ outlook.posterior[0])
 
     # The totals still possible, thinned out where marks are very fine.
     steps = round(available / model.point_step)
     totals = earned + np.unique(np.linspace(0, steps, min(steps, MOST_TOTALS) + 1).round()) * model.point_step
-    reaching = temper(outlook.reaching(totals)[0][:, 0], model.caution)
-    tail = (1 - RANGE_COVERAGE) / 2
-    low, high = totals[reaching >= 1 - tail].max(), totals[reaching > tail].max()
+    low, high = _narrowest_range(totals, temper(outlook.reaching(totals[:, None])[:, 0], model.caution))
 
     # Near a cut the mean can fall just outside the likeliest band, and the page shows the two side by side.
     score = earned + predicted.sum()
@@ -44,6 +42,15 @@ def estimate_student(model: ItemModel, answers: Answers) -> StudentEstimate:
     expected = _adding_up_to(score - earned, predicted, outlook.unasked[0] * model.maxima)
     expected[list(answers)] = np.clip(list(answers.values()), 0, model.maxima[list(answers)])
     return StudentEstimate(float(score), float(min(low, score)), float(max(high, score)), expected, chances)
+
+
+def _narrowest_range(totals: Array, reaching: Array) -> tuple[float, float]:
+    """Totals come in steps, so cutting 5% off each end would cover far more than 90% on a short test."""
+    covered = reaching[:, None] - np.append(reaching[1:], 0)  # lowest total × highest total
+    steps = np.arange(len(totals))
+    width = np.where(covered >= RANGE_COVERAGE, steps - steps[:, None] - covered / 2, np.inf)
+    low, high = divmod(int(width.argmin()), len(totals))
+    return float(totals[low]), float(totals[high])
 
 
 def typical_points(model: ItemModel, total: float) -> Array:

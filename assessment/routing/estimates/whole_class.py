@@ -15,13 +15,13 @@ from assessment.routing.items import Array, Curves, ItemModel, ability_chances, 
 from assessment.routing.ranges import wilson_range
 
 # How far a class usually lies from the pilot: in ability, and in log-odds on a topic and on a question.
-CLASS_SHIFT = 0.7
-TOPIC_SHIFT = 0.3
-QUESTION_SHIFT = 0.35
+CLASS_SHIFT = 1.0
+TOPIC_SHIFT = 0.5
+QUESTION_SHIFT = 0.5
 # The shifts have heavy tails (Student's t), so a topic that was never taught is not shrunk away.
 TAIL_DEGREES = 4
 # The pilot's spread of ability weighs as much as this many students.
-SPREAD_WEIGHT = 10
+SPREAD_WEIGHT = 5
 ROUNDS = 8
 
 
