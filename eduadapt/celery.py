@@ -13,6 +13,7 @@ django.setup()
 from eduadapt.jobs.tasks import Sweeper  # noqa: E402
 
 app = Celery("eduadapt")
+app.set_default()
 app.steps["worker"].add(Sweeper)
 app.conf.update(
     task_queues=[Queue(name, routing_key=name) for name in ("short", "long")],
@@ -35,7 +36,7 @@ if settings.REDIS_URL:
     )
 else:
     app.conf.update(
-        broker_url="memory://",
+        broker_url="memory://localhost",
         broker_transport_options={"polling_interval": 0.05},
         # This transport acknowledges only every two seconds, so any limit would stall a run of short jobs.
         worker_prefetch_multiplier=0,

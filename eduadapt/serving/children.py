@@ -3,31 +3,32 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from typing import Any
 
 
 def load_site() -> Callable[..., Any]:
-    _end_with_parent()
+    _follow_parent()
     from eduadapt.wsgi import application
 
     return application
 
 
 def run_worker() -> None:
-    # Ctrl-C reaches every process of the terminal, but the parent does the stopping.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _end_with_parent()
+    _follow_parent()
     from eduadapt.celery import app
 
     # Threads share one copy of SciPy, and run on every platform. Two make one long job at a time.
-    app.set_default()
     app.WorkController(pool_cls="threads", concurrency=2, without_heartbeat=True).start()
 
 
-def _end_with_parent() -> None:
-    """Leave no orphan, even when the parent is killed outright."""
+def _follow_parent() -> None:
+    """Stop when the parent says so or is killed outright, and not before."""
+    # Ctrl-C reaches every process of the terminal, and granian's hang when the parent's signal follows it.
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

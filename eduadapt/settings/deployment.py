@@ -1,5 +1,6 @@
 """Where the data lives and how the site is reached."""
 
+import logging
 import os
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -70,12 +71,25 @@ elif NETWORK_HOST:
     # A laptop's address and name change with the network. No link made from the host is ever sent to anyone else.
     ALLOWED_HOSTS = ["*"]
 
+
+def _name_our_setting(record: logging.LogRecord) -> bool:
+    """Django's advice on an unknown host names a setting that administrators do not have."""
+    record.msg = str(record.msg).replace("You may need to add", "If it is yours, set EDUADAPT_URL, which adds")
+    record.exc_info = None
+    return True
+
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "filters": {"name_our_setting": {"()": "django.utils.log.CallbackFilter", "callback": _name_our_setting}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # Django would mail errors to administrators, and warn of every page not found.
-    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"filters": ["name_our_setting"]},
+    },
 }

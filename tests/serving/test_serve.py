@@ -36,6 +36,7 @@ def test_a_new_site_is_healthy_and_offers_to_make_its_administrator(site):
     assert status(port) == 200
     assert status(port, "/static/eduadapt/site.css") == 200
     assert status(port, Host="elsewhere.example") == 400
+    assert "set EDUADAPT_URL" in site.server.output
     assert status(port, urlsplit(site.setup_link).path) == 200
 
 
