@@ -18,9 +18,9 @@ MULTIPLIER, INCREMENT, SEED = 0x5DEECE66D, 11, 1
 
 
 def line_up(rows: Indices, labels: Indices, default: int) -> Indices:
-    """Order rows by class, for `hold_out`: from the default class, each other joins behind, or ahead if it is larger."""
+    """Order rows for `hold_out`: after the default class, each class joins behind, or ahead if it is larger."""
     own = labels[rows]
-    line = rows[own == default]
+    line: Indices = rows[own == default]
     for label in np.unique(own[own != default]):
         joining = rows[own == label]
         line = np.concatenate([joining, line] if len(joining) > len(line) else [line, joining])

@@ -12,29 +12,48 @@ from eduadapt.trees.rules import Condition, Rule, meeting_all
 
 Conditions = tuple[Condition, ...]
 
+MOST_CLASSES = 100
 MIN_COVER = 2
 LEAST_PRECISION = 0.5
+# Ridor refines an exception on every row that meets it, even those that an earlier one takes, so its work and its
+# rules multiply with each class. Where one level would use each row more often than this, rows are shared out instead.
+MOST_REUSE = 5
 
 
 def learn_rules(examples: Examples) -> Rule:
     """Learn from numeric columns. Each level of exceptions settles one class, so rules nest no deeper than that."""
     if examples.categories:
         raise ValueError("Rules are learnt from numeric columns only.")
+    if examples.class_count > MOST_CLASSES:
+        raise ValueError(f"Rules can tell at most {MOST_CLASSES} classes apart.")
     rows = np.arange(len(examples))
-    return _learn_rule(examples, (), rows, rows)
+    return _learn_rule(examples, (), rows, rows, MOST_REUSE)
 
 
-def _learn_rule(examples: Examples, conditions: Conditions, rows: Indices, taken: Indices) -> Rule:
+def _learn_rule(examples: Examples, conditions: Conditions, rows: Indices, taken: Indices, reuse: float) -> Rule:
     """Learn from `rows`, which meet the conditions and have unsettled classes. `taken` are the rows it will decide."""
     counts = tuple(map(int, examples.class_weights(taken)))
-    label, exception_conditions = _best_default(examples, rows)
-    rows = rows[examples.labels[rows] != label]
-    exceptions = []
-    for each in exception_conditions:
-        takes = meeting_all(each, examples.features, taken)
-        exceptions.append(_learn_rule(examples, each, rows[meeting_all(each, examples.features, rows)], taken[takes]))
-        taken = taken[~takes]
-    return Rule(conditions, label, counts, tuple(exceptions))
+    label, found = _best_default(examples, rows)
+    if not found:
+        return Rule(conditions, label, counts)
+
+    unsettled = rows[examples.labels[rows] != label]
+    lessons = [unsettled[meeting_all(each, examples.features, unsettled)] for each in found]
+    if sum(map(len, lessons)) > reuse * len(rows):
+        lessons = _share_out(examples, found, unsettled)
+    reuse *= len(rows) / sum(map(len, lessons))
+    parts = zip(found, lessons, _share_out(examples, found, taken), strict=True)
+    return Rule(conditions, label, counts, tuple(_learn_rule(examples, *part, reuse) for part in parts))
+
+
+def _share_out(examples: Examples, exceptions: list[Conditions], rows: Indices) -> list[Indices]:
+    """Give each row to the first exception whose conditions it meets."""
+    shares = []
+    for conditions in exceptions:
+        met = meeting_all(conditions, examples.features, rows)
+        shares.append(rows[met])
+        rows = rows[~met]
+    return shares
 
 
 def _best_default(examples: Examples, rows: Indices) -> tuple[int, list[Conditions]]:
