@@ -17,7 +17,7 @@ PLOT_HEIGHT = 240
 PLOT_WIDTHS = (220, 300, 420, 580)
 MARKER_REACH = 7
 # From a marker's centre to the nearer end of its label's middle line, the most natural first.
-OFFSETS = tuple((side * dx, dy) for dx, dy in ((11, 0), (6, 16), (6, -16), (2, 30), (2, -30)) for side in (1, -1))
+OFFSETS = tuple((side * dx, dy) for dx, dy in ((11, 0), (6, 16), (6, -16), (6, 31), (6, -31)) for side in (1, -1))
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import isfinite
+from math import copysign, isfinite
 
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from eduadapt.drawing.axes import Axis
-from eduadapt.drawing.labels import PLOT_HEIGHT, Label, Spot, place_labels
+from eduadapt.drawing.labels import MARKER_REACH, PLOT_HEIGHT, Label, Spot, place_labels
 from eduadapt.drawing.svg import element, percent, picture, text
 
 # Series differ in shape and dashes as well as in the colours of drawing.css.
@@ -120,7 +120,12 @@ def _marker(trace: _Trace, x: str, y: str) -> SafeString:
 def _label(label: Label) -> SafeString:
     x, y = map(percent, label.spot)
     anchor = "start" if label.dx > 0 else "end"
-    return text(label.words, x=x, y=y, dx=label.dx, dy=label.dy + 4, text_anchor=anchor, class_="marker-label")
+    parts = [text(label.words, x=label.dx, y=label.dy + 4, text_anchor=anchor, class_="marker-label")]
+    if label.dy:
+        # A label above or below its marker could be taken for a neighbour's.
+        start, end = copysign(MARKER_REACH, label.dy), copysign(3, label.dx)
+        parts.append(element("path", d=f"M0 {start}V{label.dy}h{end}", class_="leader"))
+    return element("svg", *parts, x=x, y=y)
 
 
 def _legend_entry(trace: _Trace) -> SafeString:
