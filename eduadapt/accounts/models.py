@@ -1,4 +1,5 @@
 import uuid
+from typing import Any
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
@@ -16,6 +17,15 @@ class User(AbstractUser):
 
     def __str__(self) -> str:
         return self.get_full_name()
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.username = self.normalize_username(self.username)
+        super().save(*args, **kwargs)
+
+    @classmethod
+    def normalize_username(cls, username: Any) -> Any:
+        """Usernames are stored in lower case, so that signing in forgives case and still uses the index."""
+        return super().normalize_username(username).lower() if isinstance(username, str) else username
 
     def get_full_name(self) -> str:
         return self.name or self.username
@@ -47,3 +57,91 @@ class ExternalId(models.Model):
 
     def __str__(self) -> str:
         return self.value
+
+
+class SignInCode(models.Model):
+    """Lets its holder set a user's password, once.
+
+    The code is worked out from the seed and the site's secret key, so the database alone does not reveal it. Each
+    issuer has a code of their own, so that it can lapse with that issuer's right to reset the account.
+    """
+
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="sign_in_codes")
+    issued_by = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
+    seed = models.UUIDField(default=uuid.uuid4, editable=False)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "issued_by"], name="one_sign_in_code_per_issuer")]
+
+    def __str__(self) -> str:
+        return f"Sign-in code for {self.user}"
+
+
+class FailedTry(models.Model):
+    """A wrong password or code. It is kept in the database so that every web process counts it."""
+
+    target = models.CharField(max_length=64, db_index=True, help_text="A hash of the username or of the browser.")
+    address = models.CharField(max_length=64, db_index=True)
+    is_code = models.BooleanField(default=False)
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    class Meta:
+        verbose_name_plural = "failed tries"
+
+    def __str__(self) -> str:
+        return f"Failed try from {self.address}"
+
+
+class AuditEntry(models.Model):
+    """Who did what to whose account. Names are copied in, so that an entry outlives the accounts."""
+
+    class Action(models.TextChoices):
+        ACCOUNT_MADE = "account_made", _("Account made")
+        ACCOUNT_CHANGED = "account_changed", _("Account changed")
+        CODE_ISSUED = "code_issued", _("Sign-in code made")
+        CODE_USED = "code_used", _("Sign-in code used")
+        PASSWORD_CHANGED = "password_changed", _("Password changed")
+        TEACHER_ADDED = "teacher_added", _("Added as a teacher")
+        TEACHER_REMOVED = "teacher_removed", _("Removed as a teacher")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
+        READMITTED = "readmitted", _("Re-admitted")
+        MERGED = "merged", _("Merged")
+        SETTING_CHANGED = "setting_changed", _("Setting changed")
+
+    at = models.DateTimeField(auto_now_add=True)
+    action = models.CharField(max_length=30, choices=Action)
+    actor = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
+    actor_name = models.CharField(_("by"), max_length=150)
+    subject = models.ForeignKey(User, null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
+    subject_name = models.CharField(_("account"), max_length=150, blank=True)
+    detail = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name_plural = "audit entries"
+
+    def __str__(self) -> str:
+        return f"{self.get_action_display()}: {self.subject_name}"
+
+
+class SiteSettings(models.Model):
+    """What the administrator has chosen. There is at most one row."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    self_registration = models.BooleanField(
+        _("Anyone may make an account"),
+        default=False,
+        help_text=_("These are student accounts. A course's join code lets a student make one either way."),
+    )
+
+    class Meta:
+        verbose_name_plural = "site settings"
+
+    def __str__(self) -> str:
+        return "Site settings"
+
+    @classmethod
+    def current(cls) -> "SiteSettings":
+        return cls.objects.first() or cls()

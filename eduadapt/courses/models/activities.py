@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from eduadapt.accounts.models import Learner
-from eduadapt.courses.models.courses import Course, Group
+from eduadapt.courses.models.courses import Course, Group, check_group
 
 
 class AppendOnly(models.Model):
@@ -55,6 +55,10 @@ class Assignment(models.Model):
     def __str__(self) -> str:
         return f"{self.activity} for {self.learner or self.group or 'the course'}"
 
+    def clean(self) -> None:
+        if self.activity_id:
+            check_group(self.group, self.activity.course_id)
+
 
 class Result(AppendOnly):
     """What became known about a learner's activity, and when. The latest row counts."""
@@ -64,6 +68,7 @@ class Result(AppendOnly):
         LATE = "late", _("Late")
         MISSING = "missing", _("Missing")
         EXCUSED = "excused", _("Excused")
+        REOPENED = "reopened", _("No longer excused")
 
     learner = models.ForeignKey(Learner, on_delete=models.CASCADE, related_name="results")
     activity = models.ForeignKey(Activity, on_delete=models.CASCADE, related_name="results")

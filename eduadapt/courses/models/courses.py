@@ -1,11 +1,33 @@
 import uuid
+import zoneinfo
+from functools import cache
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 
 from eduadapt.accounts.models import Learner, User
+from eduadapt.accounts.typed_codes import ALPHABET, spaced
+
+JOIN_CODE_LENGTH = 8
+
+
+def new_join_code() -> str:
+    return get_random_string(JOIN_CODE_LENGTH, ALPHABET)
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(zoneinfo.available_timezones() - {"localtime", "Factory"})
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in time_zones():
+        raise ValidationError(_("Name a time zone, such as Europe/London."))
 
 
 class Course(models.Model):
@@ -13,7 +35,7 @@ class Course(models.Model):
     title = models.CharField(_("title"), max_length=150)
     starts_on = models.DateField(_("term starts"), null=True, blank=True)
     ends_on = models.DateField(_("term ends"), null=True, blank=True)
-    time_zone = models.CharField(_("time zone"), max_length=64, default="UTC")
+    time_zone = models.CharField(_("time zone"), max_length=64, default="UTC", validators=[validate_time_zone])
     teachers = models.ManyToManyField(User, related_name="courses_taught")
     copied_from = models.ForeignKey("self", null=True, blank=True, on_delete=models.SET_NULL, related_name="copies")
 
@@ -22,6 +44,16 @@ class Course(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("courses:course", args=[self.pk])
+
+    def clean(self) -> None:
+        if self.starts_on and self.ends_on and self.ends_on < self.starts_on:
+            raise ValidationError({"ends_on": _("The term cannot end before it starts.")})
+
+    @property
+    def has_ended(self) -> bool:
+        return self.ends_on is not None and self.ends_on < timezone.localdate(
+            timezone=zoneinfo.ZoneInfo(self.time_zone)
+        )
 
     @property
     def roster_source(self) -> str:
@@ -41,6 +73,11 @@ class Group(models.Model):
         return self.name
 
 
+def check_group(group: Group | None, course_id: uuid.UUID | None) -> None:
+    if group and group.course_id != course_id:
+        raise ValidationError({"group": _("That group belongs to another course.")})
+
+
 class Enrolment(models.Model):
     """A learner's place in a course. Withdrawing keeps the row, and every result."""
 
@@ -54,6 +91,10 @@ class Enrolment(models.Model):
     learner = models.ForeignKey(Learner, on_delete=models.CASCADE, related_name="enrolments")
     group = models.ForeignKey(Group, null=True, blank=True, on_delete=models.SET_NULL, related_name="enrolments")
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
+    # A later roster must find the student again, even after they have changed their name.
+    listed_name = models.CharField(max_length=150, blank=True, help_text="The name that a roster gave.")
+    listed_username = models.CharField(max_length=150, blank=True, help_text="The username that a roster gave.")
+    listed_email = models.EmailField(blank=True, help_text="The e-mail address that a roster gave.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -61,6 +102,37 @@ class Enrolment(models.Model):
 
     def __str__(self) -> str:
         return f"{self.learner} in {self.course}"
+
+    def clean(self) -> None:
+        check_group(self.group, self.course_id)
+
+    @property
+    def name(self) -> str:
+        """Until they accept, a teacher learns nothing about an invited person that the roster did not say."""
+        return self.listed_name if self.status == self.Status.INVITED else self.learner.name
+
+
+class JoinCode(models.Model):
+    """Lets anyone who has it join a course: in its group or, with none, in a group that they choose."""
+
+    course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="join_codes")
+    group = models.OneToOneField(Group, null=True, blank=True, on_delete=models.CASCADE, related_name="join_code")
+    code = models.CharField(max_length=JOIN_CODE_LENGTH, unique=True, default=new_join_code)
+    is_open = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["course"], condition=models.Q(group=None), name="one_code_per_course"),
+        ]
+
+    def __str__(self) -> str:
+        return spaced(self.code)
+
+    def get_absolute_url(self) -> str:
+        return reverse("courses:join", args=[self.code])
+
+    def clean(self) -> None:
+        check_group(self.group, self.course_id)
 
 
 class Topic(models.Model):

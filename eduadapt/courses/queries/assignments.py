@@ -14,9 +14,9 @@ class Audience:
     def __init__(self, assignments: Iterable[Assignment]) -> None:
         self._by_target = {(each.learner_id, each.group_id): each for each in assignments}
 
-    def assignment_of(self, learner_id: UUID, group_id: int | None) -> Assignment | None:
+    def assignment_of(self, learner_id: UUID | None, group_id: int | None) -> Assignment | None:
         find = self._by_target.get
-        return find((learner_id, None)) or find((None, group_id)) or find((None, None))
+        return (learner_id and find((learner_id, None))) or find((None, group_id)) or find((None, None))
 
 
 def assignment_for(activity: Activity, enrolment: Enrolment) -> Assignment | None:

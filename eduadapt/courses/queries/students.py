@@ -1,10 +1,42 @@
-"""A course's students, as other apps need them."""
+"""A course's students."""
 
 from uuid import UUID
 
+from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models.functions import Lower
+
 from eduadapt.accounts.models import ExternalId
-from eduadapt.courses.models import Course
+from eduadapt.courses.models import Course, Enrolment, Group
+
+Status = Enrolment.Status
 
 
 def student_numbers(course: Course) -> dict[UUID, str]:
-    return dict(ExternalId.objects.filter(source=course.roster_source).values_list("learner_id", "value"))
+    """Each learner's number. One who has two, after a merge, goes by the older."""
+    numbers = ExternalId.objects.filter(source=course.roster_source).order_by("-pk")
+    return dict(numbers.values_list("learner_id", "value"))
+
+
+def students_of(course: Course, search: str = "") -> QuerySet[Enrolment]:
+    """Enrolments of every status, by name, each with its student `number`."""
+    numbers = ExternalId.objects.filter(learner=OuterRef("learner"), source=course.roster_source).order_by("pk")
+    enrolments = (
+        course.enrolments.select_related("learner__user", "group")
+        .annotate(number=Subquery(numbers.values("value")[:1]))
+        .alias(shown_name=Case(When(status=Status.INVITED, then=F("listed_name")), default=F("learner__name")))
+        .order_by(Lower("shown_name"), "pk")
+    )
+    for word in search.split():
+        by_username = Q(learner__user__username__icontains=word) & ~Q(status=Status.INVITED)
+        # SQLite ignores case in ASCII only, and it is mostly a name's first letter that differs.
+        by_name = Q(shown_name__icontains=word) | Q(shown_name__icontains=word.capitalize())
+        enrolments = enrolments.filter(by_name | by_username | Q(number__icontains=word))
+    return enrolments
+
+
+def groups_with_sizes(course: Course) -> QuerySet[Group]:
+    return course.groups.annotate(size=Count("enrolments", filter=Q(enrolments__status=Status.ACTIVE))).order_by("name")
+
+
+def counts_by_status(course: Course) -> dict[str, int]:
+    return dict(course.enrolments.values_list("status").annotate(Count("pk")))

@@ -1,0 +1,106 @@
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth import admin as auth_admin
+from django.db.models import Model
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from eduadapt.accounts.models import AuditEntry, ExternalId, FailedTry, Learner, SignInCode, SiteSettings, User
+from eduadapt.accounts.queries import signed_in
+from eduadapt.accounts.services import audit
+from eduadapt.admin_base import HistoryAdmin
+
+admin.site.site_header = admin.site.site_title = "EduAdapt"
+
+
+@admin.register(User)
+class UserAdmin(auth_admin.UserAdmin):
+    list_display = ["username", "name", "is_teacher", "is_superuser", "is_active", "last_login"]
+    list_filter = ["is_teacher", "is_superuser", "is_active"]
+    search_fields = ["username", "name", "email"]
+    readonly_fields = ["sign_in_code", "last_login", "date_joined"]
+    fieldsets = [
+        (None, {"fields": ["username", "name", "email", "password", "sign_in_code", "last_login", "date_joined"]}),
+        (_("Roles"), {"fields": ["is_active", "is_teacher", "is_staff", "is_superuser", "groups"]}),
+    ]
+    add_fieldsets = [
+        (None, {"fields": ["username", "name", "is_teacher", "usable_password", "password1", "password2"]})
+    ]
+
+    @admin.display(description=_("Sign-in code"))
+    def sign_in_code(self, user: User) -> str:
+        return format_html('<a href="{}">{}</a>', reverse("accounts:person", args=[user.pk]), _("Make a one-time code"))
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if "name" in form.changed_data:
+            Learner.objects.filter(user=obj).update(name=obj.get_full_name())
+
+    def log_addition(self, request: HttpRequest, obj: User, message: Any) -> Any:
+        audit.record(signed_in(request), audit.Action.ACCOUNT_MADE, [obj], "In Django admin")
+        return super().log_addition(request, obj, message)
+
+    def log_change(self, request: HttpRequest, obj: User, message: Any) -> Any:
+        """Django calls this for a new password too."""
+        entry = super().log_change(request, obj, message)
+        audit.record(signed_in(request), audit.Action.ACCOUNT_CHANGED, [obj], entry.get_change_message())
+        return entry
+
+
+class ExternalIdInline(admin.TabularInline):
+    model = ExternalId
+    extra = 0
+
+
+@admin.register(Learner)
+class LearnerAdmin(admin.ModelAdmin):
+    list_display = ["name", "user"]
+    list_select_related = ["user"]
+    search_fields = ["name", "user__username"]
+    ordering = ["name"]
+    autocomplete_fields = ["user"]
+    inlines = [ExternalIdInline]
+
+
+@admin.register(ExternalId)
+class ExternalIdAdmin(admin.ModelAdmin):
+    list_display = ["value", "source", "learner"]
+    search_fields = ["value", "learner__name"]
+    autocomplete_fields = ["learner"]
+
+
+@admin.register(SignInCode)
+class SignInCodeAdmin(HistoryAdmin):
+    """Deleting one revokes it."""
+
+    list_display = ["user", "issued_by", "expires_at"]
+    search_fields = ["user__username", "user__name"]
+
+
+@admin.register(FailedTry)
+class FailedTryAdmin(HistoryAdmin):
+    """Deleting them lifts a throttle."""
+
+    list_display = ["at", "address", "is_code"]
+    search_fields = ["address"]
+
+
+@admin.register(AuditEntry)
+class AuditEntryAdmin(HistoryAdmin):
+    list_display = ["at", "action", "subject_name", "actor_name", "detail"]
+    list_filter = ["action"]
+    search_fields = ["subject_name", "actor_name", "detail"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+
+@admin.register(SiteSettings)
+class SiteSettingsAdmin(admin.ModelAdmin):
+    list_display = ["__str__", "self_registration"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return super().has_add_permission(request) and not SiteSettings.objects.exists()

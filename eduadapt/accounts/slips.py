@@ -1,0 +1,44 @@
+"""What is printed on a sign-in slip."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from eduadapt.accounts.models import SignInCode, User
+from eduadapt.accounts.services.codes import text_of
+from eduadapt.accounts.typed_codes import spaced
+from eduadapt.drawing import qr_code
+
+
+@dataclass(frozen=True)
+class Slip:
+    user: User
+    code: str
+    link: str
+    code_page: str
+    expires_at: datetime
+    group: str
+
+    def qr(self) -> str:
+        return qr_code(self.link, title=_("QR code that signs in %(name)s") % {"name": self.user})
+
+
+def slip_for(request: HttpRequest, code: SignInCode, group: str = "") -> Slip:
+    text = text_of(code)
+    return Slip(
+        user=code.user,
+        code=spaced(text),
+        link=public_url(request, reverse("courses:welcome", args=[text])),
+        code_page=public_url(request, reverse("courses:code")),
+        expires_at=code.expires_at,
+        group=group,
+    )
+
+
+def public_url(request: HttpRequest, path: str) -> str:
+    """The address for someone else's phone, which may differ from the one that the teacher is using."""
+    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)

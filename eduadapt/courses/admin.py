@@ -1,0 +1,78 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from eduadapt.admin_base import HistoryAdmin
+from eduadapt.courses.models import Activity, Assignment, Course, Enrolment, Group, JoinCode, Result, StagedFile, Topic
+
+
+@admin.register(Course)
+class CourseAdmin(admin.ModelAdmin):
+    list_display = ["title", "starts_on", "ends_on", "time_zone"]
+    search_fields = ["title", "teachers__name"]
+    ordering = ["title"]
+    autocomplete_fields = ["teachers", "copied_from"]
+    view_on_site = False
+
+
+@admin.register(Group, Topic)
+class NamedAdmin(admin.ModelAdmin):
+    list_display = ["name", "course"]
+    search_fields = ["name", "course__title"]
+    autocomplete_fields = ["course"]
+
+
+@admin.register(Enrolment)
+class EnrolmentAdmin(admin.ModelAdmin):
+    list_display = ["learner", "course", "group", "status"]
+    list_select_related = ["learner", "course", "group"]
+    list_filter = ["status"]
+    search_fields = ["learner__name", "course__title"]
+    autocomplete_fields = ["course", "learner", "group"]
+
+
+@admin.register(JoinCode)
+class JoinCodeAdmin(admin.ModelAdmin):
+    list_display = ["code", "course", "group", "is_open"]
+    list_select_related = ["course", "group"]
+    list_filter = ["is_open"]
+    search_fields = ["code", "course__title"]
+    autocomplete_fields = ["course", "group"]
+    readonly_fields = ["code"]
+
+
+@admin.register(Activity)
+class ActivityAdmin(admin.ModelAdmin):
+    """The app of its kind makes an activity and looks after the rest of it."""
+
+    list_display = ["title", "kind", "course", "created_at"]
+    list_filter = ["kind"]
+    search_fields = ["title", "course__title"]
+    ordering = ["-created_at"]
+    readonly_fields = ["course", "kind", "link", "obstacle"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+
+@admin.register(Assignment)
+class AssignmentAdmin(admin.ModelAdmin):
+    list_display = ["activity", "group", "learner", "due_at"]
+    list_select_related = ["activity", "group", "learner"]
+    search_fields = ["activity__title", "learner__name"]
+    autocomplete_fields = ["activity", "group", "learner"]
+
+
+@admin.register(Result)
+class ResultAdmin(HistoryAdmin):
+    list_display = ["learner", "activity", "status", "band", "score", "is_exact", "known_at"]
+    list_filter = ["status", "is_exact"]
+    search_fields = ["learner__name", "activity__title"]
+
+
+@admin.register(StagedFile)
+class StagedFileAdmin(HistoryAdmin):
+    list_display = ["name", "course", "user", "created_at"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[StagedFile]:
+        return super().get_queryset(request).defer("content")

@@ -1,0 +1,21 @@
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext_lazy as _
+
+from eduadapt import limits
+
+
+class TableUploadForm(forms.Form):
+    file = forms.FileField(
+        label=_("File"),
+        max_length=255,
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xls,.ods"}),
+        help_text=_("A spreadsheet or CSV file."),
+    )
+
+    def clean_file(self) -> UploadedFile:
+        file: UploadedFile = self.cleaned_data["file"]
+        if (file.size or 0) > limits.MAX_UPLOAD_BYTES:
+            message = _("The file is larger than %(limit)d MB. Split it into smaller files.")
+            raise forms.ValidationError(message, params={"limit": limits.MAX_UPLOAD_BYTES // limits.MEGABYTE})
+        return file

@@ -1,0 +1,55 @@
+"""Whose password a teacher may reset. Whoever holds a sign-in code can become that student, and see all they see."""
+
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.db.models import Exists, OuterRef, QuerySet
+
+from eduadapt.accounts.models import ExternalId, SignInCode, User
+from eduadapt.accounts.services.codes import find_code, unused_codes
+from eduadapt.courses.models import Course, Enrolment, Result
+
+
+def resettable_by(teacher: User) -> QuerySet[User]:
+    """Local student accounts whose data lies wholly in this teacher's courses.
+
+    An invitation counts neither way: any teacher can send one, and it holds nothing of the student's.
+    """
+    courses = list(teacher.courses_taught.all())
+    places = Enrolment.objects.filter(learner__user=OuterRef("pk")).exclude(status=Enrolment.Status.INVITED)
+    results = Result.objects.filter(learner__user=OuterRef("pk"))
+    from_other_systems = ExternalId.objects.filter(learner__user=OuterRef("pk")).exclude(source__startswith="roster:")
+    return User.objects.filter(
+        Exists(places),
+        ~Exists(places.exclude(course__in=courses)),
+        ~Exists(results.exclude(activity__course__in=courses)),
+        ~Exists(from_other_systems),
+        courses_taught=None,
+        is_active=True,
+        is_teacher=False,
+        is_staff=False,
+        is_superuser=False,
+    )
+
+
+def may_reset(teacher: User, user_id: int | None) -> bool:
+    return user_id is not None and resettable_by(teacher).filter(pk=user_id).exists()
+
+
+def usable_code(text: str) -> SignInCode | None:
+    """The rule is applied again on use: the student may have joined another course, or the teacher left this one."""
+    code = find_code(text)
+    return code if code and (code.issued_by.is_superuser or may_reset(code.issued_by, code.user_id)) else None
+
+
+def codes_to_print(teacher: User, course: Course) -> QuerySet[SignInCode]:
+    return unused_codes().filter(issued_by=teacher, user__in=_students(teacher, course)).select_related("user")
+
+
+def waiting_for_a_slip(teacher: User, course: Course) -> QuerySet[User]:
+    """Students who have never signed in, and for whom this teacher holds no code."""
+    never_in = _students(teacher, course).filter(last_login=None, password__startswith=UNUSABLE_PASSWORD_PREFIX)
+    return never_in.exclude(Exists(unused_codes().filter(issued_by=teacher, user=OuterRef("pk"))))
+
+
+def _students(teacher: User, course: Course) -> QuerySet[User]:
+    enrolled = course.enrolments.filter(status=Enrolment.Status.ACTIVE)
+    return resettable_by(teacher).filter(pk__in=enrolled.values("learner__user"))

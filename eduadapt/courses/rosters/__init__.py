@@ -1,0 +1,1 @@
+"""Class lists: reading one, and working out what it would change."""

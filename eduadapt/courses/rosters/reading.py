@@ -1,0 +1,193 @@
+"""From a table to the students that it lists."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass, replace
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.utils.translation import gettext as _
+
+from eduadapt.accounts.models import User
+from eduadapt.courses.names import key, person_key, tidy
+from eduadapt.tables import Row, Table, TableError, heading_key
+from eduadapt.tables.errors import quoted
+
+MAX_STUDENTS = 20_000
+
+# For each field, the headings that it goes under, the most telling first.
+HEADINGS = {
+    "name": """full name, student name, pupil name, learner name, name, names, display name, student, students, pupil,
+        pupils, learner, nom, nombre, nome, naam, élève, schüler, alumno""",
+    "first": "first name, first names, given name, forename, first, legal forename, vorname, prénom, voornaam, imię",
+    "last": "last name, surname, family name, last, legal surname, nachname, apellidos, achternaam, nazwisko",
+    "number": """student number, student no, student nr, student id, student code, sis user id, id number, sid,
+        pupil id, learner id, admission number, admission no, registration number, matriculation number, matrikelnummer,
+        candidate number, org defined id, upn, identifier, sourced id, user id, id, roll number, roll no""",
+    "username": "username, sis login id, login id, login",
+    "email": "email, email address, student email, mail, e-mail-adresse, courriel, correo",
+    "group": "group, groups, class, section, section name, tutor group, reg group, form, set, klasse, gruppe, classe",
+    "role": "role",
+    "status": "status",
+}
+LONGEST = {"name": 150, "number": 150, "username": 150, "email": 254, "group": 80}
+NOTHING = {"-", "–", "NA", "N/A", "n/a", "NULL"}
+STUDENT_ROLES = {"", "student", "studentenrollment", "learner", "pupil"}
+# Rows that gradebooks and class lists put among the students.
+NOT_A_STUDENT = re.compile(r"(points possible|(overall |class |group )?average|student, test|total\b.*)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Listed:
+    row: int
+    name: str
+    number: str = ""
+    username: str = ""
+    email: str = ""
+    group: str = ""
+
+
+@dataclass(frozen=True)
+class Roster:
+    filename: str
+    students: list[Listed]
+    left_out: list[str]  # a sentence for each row that is not a new student's
+
+    def as_bytes(self) -> bytes:
+        """Only this is kept until the preview is confirmed: a file's other columns may hold passwords."""
+        return json.dumps([[astuple(each) for each in self.students], self.left_out]).encode()
+
+    @classmethod
+    def from_bytes(cls, content: bytes, filename: str) -> "Roster":
+        students, left_out = json.loads(content)
+        return cls(filename, [Listed(*each) for each in students], left_out)
+
+
+def number_key(number: str) -> str:
+    """Spreadsheets drop leading zeros."""
+    return number.casefold().lstrip("0") or number
+
+
+def read_roster(table: Table) -> Roster:
+    """Raises `TableError`, which names every row that cannot be taken."""
+    columns, rows = _layout(table)
+    if len(rows) > MAX_STUDENTS:
+        raise TableError([table.problem(_("A list can hold up to %(limit)d students.") % {"limit": MAX_STUDENTS})])
+    students: dict[object, Listed] = {}
+    left_out, problems = [], []
+    for row in rows:
+        cells = {field: "" if row.cells[at] in NOTHING else tidy(row.cells[at]) for field, at in columns.items()}
+        student = _listed(row.number, cells)
+        details = replace(student, row=0)
+        if reason := _why_not_a_student(student, cells):
+            left_out.append(table.problem(reason, row=row.number))
+        elif details in students:
+            left_out.append(table.problem(_("Repeats row %(row)d.") % {"row": students[details].row}, row=row.number))
+        else:
+            # Two rows with just a name may be two people.
+            students[details if student.number or student.username or student.email else row.number] = student
+            problems += [(row.number, cause) for cause in _faults(student)]
+    problems += _repeats(list(students.values()))
+    if problems:
+        raise TableError([table.problem(cause, row=row) for row, cause in sorted(problems)])
+    if not students:
+        raise TableError([table.problem(_("There are no students in this list.")), *left_out])
+    return Roster(table.filename, list(students.values()), left_out)
+
+
+def _layout(table: Table) -> tuple[dict[str, int], list[Row]]:
+    found = {field: table.find_column(*headings.split(",")) for field, headings in HEADINGS.items()}
+    columns = {field: at for field, at in found.items() if at is not None}
+    if columns.keys() & {"name", "first", "last"}:
+        return columns, table.rows
+    if len(table.header) > 1 or columns:
+        cause = _("No column is headed “Name”, or “First name” and “Last name”. Put headings above the columns.")
+    elif _stands_out(table.header[0], [row.cells[0] for row in table.rows]):
+        cause = _("%(cell)s may be a heading or a student. Put the heading “Name” just above the first student.")
+        cause %= {"cell": quoted(table.header[0])}
+    else:
+        return {"name": 0}, [Row(table.header_number, table.header), *table.rows]
+    raise TableError([table.problem(cause, row=table.header_number)])
+
+
+def _stands_out(first: str, others: list[str]) -> bool:
+    """Whether the first line of a bare list looks unlike the names under it, as a title does."""
+    return any(
+        looks(first) and 2 * sum(map(looks, others)) < len(others)
+        for looks in (lambda line: len(line.split()) == 1, lambda line: bool(re.search(r"[\d:]", line)))
+    )
+
+
+def _listed(row: int, cells: dict[str, str]) -> Listed:
+    name, first, last = (cells.get(field, "") for field in ("name", "first", "last"))
+    if last or (first and first not in name):
+        # Beside "First name", "Name" is the surname; beside "Surname", it is the first name.
+        name = name if last and not first and last in name else tidy(f"{first or name} {last or name}")
+    return Listed(
+        row,
+        name,
+        number=cells.get("number", "").removeprefix("'"),
+        username=User.normalize_username(cells.get("username", "")),
+        email=cells.get("email", "").lower(),
+        group=cells.get("group", ""),
+    )
+
+
+def _why_not_a_student(student: Listed, cells: dict[str, str]) -> str:
+    if not (student.name or student.number or student.username or student.email):
+        return _("Names nobody.")
+    if heading_key(cells.get("role", "")) not in STUDENT_ROLES:
+        return _("%(name)s has the role %(role)s.") % {"name": quoted(student.name), "role": quoted(cells["role"])}
+    if heading_key(cells.get("status", "")) in ("tobedeleted", "withdrawn", "dropped", "inactive"):
+        return _("%(name)s is marked %(status)s.") % {"name": quoted(student.name), "status": quoted(cells["status"])}
+    if NOT_A_STUDENT.fullmatch(student.name):
+        return _("%(name)s is not a student.") % {"name": quoted(student.name)}
+    return ""
+
+
+def _faults(student: Listed) -> Iterator[str]:
+    if not student.name:
+        yield _("The name is missing.")
+    elif not any(map(str.isalpha, student.name)):
+        yield _("%(cell)s is not a name. Head the column of names “Name”.") % {"cell": quoted(student.name)}
+    for field, longest in LONGEST.items():
+        if len(cell := getattr(student, field)) > longest:
+            yield _("%(cell)s is longer than %(limit)d characters.") % {"cell": quoted(cell), "limit": longest}
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", student.number, re.IGNORECASE):
+        cause = _("A spreadsheet has rounded the student number to %(cell)s. Format the column as text.")
+        yield cause % {"cell": quoted(student.number)}
+    for cell, validate, cause in (
+        (
+            student.username,
+            User.username_validator,
+            _("The username %(cell)s may hold only letters, digits and . _ - @"),
+        ),
+        (student.email, validate_email, _("%(cell)s is not an e-mail address.")),
+    ):
+        try:
+            if cell:
+                validate(cell)
+        except ValidationError:
+            yield cause % {"cell": quoted(cell)}
+
+
+def _repeats(students: list[Listed]) -> Iterator[tuple[int, str]]:
+    """Brothers and sisters may share an e-mail address, and namesakes a name, if something else tells them apart."""
+    first: dict[tuple[str, ...], Listed] = {}
+    for student in students:
+        for kind, value, cause in (
+            ("number", number_key(student.number), _("Row %(row)d has the student number %(cell)s too.")),
+            ("username", student.username, _("Row %(row)d has the username %(cell)s too.")),
+        ):
+            if value and (other := first.setdefault((kind, value), student)) is not student:
+                yield student.row, cause % {"row": other.row, "cell": quoted(getattr(student, kind))}
+        other = first.setdefault(("name", person_key(student.name), key(student.group)), student)
+        told_apart = (
+            (student.number and other.number)
+            or (student.username and other.username)
+            or (student.email and other.email and student.email != other.email)
+        )
+        if student.name and other is not student and not told_apart:
+            cause = _("%(name)s is in row %(row)d too. If they are two people, add student numbers or an initial.")
+            yield student.row, cause % {"name": quoted(student.name), "row": other.row}

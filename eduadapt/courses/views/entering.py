@@ -1,0 +1,111 @@
+"""Where a code is typed or scanned. One box takes both kinds, because students do not know which they hold."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from eduadapt.accounts.adapter import address_of
+from eduadapt.accounts.forms import NewPasswordForm, RegisterForm
+from eduadapt.accounts.models import SignInCode, User
+from eduadapt.accounts.queries import signed_in
+from eduadapt.accounts.services import codes, throttle, users
+from eduadapt.accounts.typed_codes import spaced, tidied
+from eduadapt.courses.forms.students import CodeForm, OwnGroupForm
+from eduadapt.courses.models import Enrolment, JoinCode
+from eduadapt.courses.queries.access import teaches
+from eduadapt.courses.queries.resets import usable_code
+from eduadapt.courses.services import joining
+
+Code = TypeVar("Code", JoinCode, SignInCode)
+
+
+@login_not_required
+def enter_code(request: HttpRequest) -> HttpResponse:
+    form = CodeForm(request.POST or None)
+    if form.is_valid():
+        code = form.cleaned_data["code"]
+        return redirect("courses:welcome" if len(code) == codes.CODE_LENGTH else "courses:join", code or "-")
+    return render(request, "courses/code.html", {"form": form})
+
+
+@login_not_required
+def welcome(request: HttpRequest, code: str) -> HttpResponse:
+    """Opening the link uses nothing up, so a chat program's preview of it does no harm."""
+    try:
+        found = _look_up(request, code, usable_code)
+    except ValidationError as error:
+        return _refuse(request, code, error)
+    form = NewPasswordForm(request.POST or None, user=found.user)
+    if form.is_valid() and codes.use_code(found, form.cleaned_data["password"]):
+        return _enter(request, found.user, "home")
+    return render(request, "courses/welcome.html", {"form": form, "owner": found.user})
+
+
+@login_not_required
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    try:
+        found = _look_up(request, code, _open_join_code)
+    except ValidationError as error:
+        return _refuse(request, code, error)
+    course, user = found.course, request.user if isinstance(request.user, User) else None
+    place = user and course.enrolments.filter(learner__user=user).first()
+    asks_group = not found.group and not (place and place.group_id) and course.groups.exists()
+    if teaches(request.user, course.pk):
+        messages.info(request, _("The code works. You teach this course, so there is nothing for you to join."))
+        return redirect(course)
+    if place and place.status == Enrolment.Status.ACTIVE and place.group_id:
+        return redirect(course)
+
+    data = request.POST if request.method == "POST" else None
+    group_form = OwnGroupForm(data, course=course) if asks_group else None
+    account_form = None if user else RegisterForm(data)
+    if data is not None and all(form.is_valid() for form in (group_form, account_form) if form):
+        try:
+            with transaction.atomic():
+                student = users.register(**account_form.account()) if account_form else signed_in(request)
+                joining.join(student, course, group_form.cleaned_data["group"] if group_form else found.group)
+        except ValidationError as error:
+            messages.error(request, error.message)
+        else:
+            return redirect(course) if user else _enter(request, student, course.get_absolute_url())
+    return render(request, "courses/join.html", {"code": found, "group_form": group_form, "account_form": account_form})
+
+
+def _open_join_code(text: str) -> JoinCode | None:
+    return JoinCode.objects.select_related("course", "group").filter(code=text, is_open=True).first()
+
+
+def _look_up(request: HttpRequest, typed: str, find: Callable[[str], Code | None]) -> Code:
+    # The CSRF cookie tells apart the browsers behind one address, without storing a session for each.
+    get_token(request)
+    visitor = request.META["CSRF_COOKIE"], address_of(request)
+    throttle.check_code_try(*visitor)
+    found = find(tidied(typed))
+    if found is None:
+        throttle.note_wrong_code(*visitor)
+        raise ValidationError(
+            _("That code does not work. Check it letter by letter. If it is used, closed or old, ask for a new one.")
+        )
+    return found
+
+
+def _refuse(request: HttpRequest, code: str, error: ValidationError) -> HttpResponse:
+    form = CodeForm({"code": spaced(tidied(code))})
+    form.add_error("code", error)
+    return render(request, "courses/code.html", {"form": form}, status=404)
+
+
+def _enter(request: HttpRequest, user: User, destination: str) -> HttpResponse:
+    login(request, user)
+    message = _("You are in. Next time, sign in with the username %(username)s and your password.")
+    messages.success(request, message % {"username": user.username})
+    return redirect(destination)
