@@ -1,0 +1,25 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class AssessmentConfig(AppConfig):
+    name = "assessment"
+    verbose_name = _("Quizzes")
+
+    def ready(self) -> None:
+        from assessment.queries.readiness import LEARN
+        from assessment.services.attempts import move_attempts
+        from assessment.services.quizzes import QUIZ
+        from eduadapt import registry
+        from eduadapt.jobs.kinds import register_job
+
+        registry.activity_kinds[QUIZ] = registry.ActivityKind(
+            name=_("Quiz"),
+            create_label=_("New quiz"),
+            create_route="assessment:new_quiz",
+            report_route="assessment:report",
+        )
+        registry.course_tabs["bank"] = registry.CourseTab(label=_("Question bank"), route="assessment:bank")
+        registry.learner_mergers.append(move_attempts)
+        registry.demo_builders.append("assessment.demo.build")
+        register_job(LEARN, "assessment.tasks.learn_routing", queue="long")

@@ -1,0 +1,49 @@
+"""Read a course's question bank."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
+
+from assessment.models import Question, Quiz
+from assessment.queries.labels import labels_of, topics_of
+from assessment.queries.sheets import Item, sheet_of
+from eduadapt.courses.models import Course
+
+
+def bank_of(course: Course, *, search: str = "", topic: str = "") -> QuerySet[Question]:
+    questions = (
+        course.questions.select_related("key__version").prefetch_related("topics").order_by("created_at", "name")
+    )
+    for word in search.replace("\0", "").split()[:10]:
+        questions = questions.filter(Q(name__icontains=word) | Q(key__version__stem__icontains=word))
+    return questions.filter(topics=int(topic[:18])) if topic.isdecimal() else questions
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A question's line in a list."""
+
+    label: str
+    item: Item
+    topics: list[str]
+
+
+def listed_from_bank(question: Question) -> Listed:
+    return Listed(question.name, Item(question.key, question.points), [topic.name for topic in question.topics.all()])
+
+
+def listed_in(quiz: Quiz) -> list[Listed]:
+    sheet = sheet_of(quiz.version_id)
+    lines = [Listed(label, item, []) for label, item in zip(labels_of(sheet), sheet.items, strict=True)]
+    for topic, indexes in topics_of(sheet).items():
+        for index in indexes:
+            lines[index].topics.append(topic.name)
+    return lines
+
+
+def next_name(course: Course, quiz: Quiz | None) -> str:
+    taken = labels_of(sheet_of(quiz.version_id)) if quiz else list(course.questions.values_list("name", flat=True))
+    number = len(taken) + 1
+    while f"Q{number}" in taken:
+        number += 1
+    return f"Q{number}"

@@ -1,0 +1,46 @@
+"""Whether a quiz runs adaptively yet, and what it is waiting for."""
+
+from dataclasses import dataclass, field
+
+from assessment.models import Quiz, RoutingModel
+from assessment.queries.labels import labels_of
+from assessment.queries.pilot import pilot_points, results_lacking
+from assessment.queries.sheets import current_model, sheet_of
+from assessment.routing.comparison import Comparison, MethodScore
+from assessment.routing.interface import MINIMUM_RESULTS
+from eduadapt.jobs.models import Job
+from eduadapt.jobs.queries import latest_job
+
+LEARN = "assessment.learn"
+
+
+@dataclass(frozen=True)
+class Readiness:
+    model: RoutingModel | None = None
+    comparison: Comparison | None = None
+    # The learning that is under way, or that failed.
+    job: Job | None = None
+    results_needed: int = 0
+    # Named only when some questions have enough results and these hold the quiz back.
+    short_questions: list[str] = field(default_factory=list)
+    # How the quiz's chosen method does.
+    score: MethodScore | None = None
+    asks_nothing: bool = False
+
+
+def readiness_of(quiz: Quiz) -> Readiness:
+    sheet, job = sheet_of(quiz.version_id), latest_job(LEARN, str(quiz.pk))
+    # The job is read first: if it has ended by now, its model is found below.
+    quiz.refresh_from_db(fields=["model"])
+    job = job if job and (job.is_pending or job.has_failed) else None
+    if trained := current_model(quiz):
+        model = RoutingModel.objects.defer("items", "routers").get(pk=trained.id)
+        comparison = Comparison.from_json(model.comparison) if model.comparison else None
+        score = comparison.methods[quiz.method] if comparison else None
+        asks_nothing = trained.routers[quiz.method].step({}).question is None
+        return Readiness(model, comparison, job, score=score, asks_nothing=asks_nothing)
+    lacking = results_lacking(pilot_points(sheet))
+    if needed := max(lacking, default=MINIMUM_RESULTS):
+        short = [label for label, count in zip(labels_of(sheet), lacking, strict=True) if count]
+        return Readiness(results_needed=needed, short_questions=short if 0 in lacking else [])
+    return Readiness(job=job)

@@ -1,0 +1,231 @@
+"""The group report: who stands where, and what the class needs."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from uuid import UUID
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from assessment.models import Attempt, Quiz
+from assessment.queries.attempts import counting, points_of
+from assessment.queries.labels import labels_of, topics_of
+from assessment.queries.sheets import Item, restate, sheet_of, trained_of
+from assessment.routing.estimates import Share, estimate_class
+from assessment.routing.interface import Points
+from eduadapt.courses.models import Enrolment, Result, Topic
+from eduadapt.courses.queries.assignments import Audience
+from eduadapt.courses.queries.students import student_numbers
+
+PAST_STUDENTS = "past"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One student's line."""
+
+    name: str
+    attempt: Attempt | None
+    number: str = ""
+    group: str = ""
+    due_at: datetime | None = None
+    is_excused: bool = False
+
+    @property
+    def is_placed(self) -> bool:
+        return self.attempt is not None and self.attempt.band is not None
+
+    @property
+    def band(self) -> str:
+        if self.attempt is None or self.attempt.band is None:
+            return ""
+        return sheet_of(self.attempt.version_id).bands[self.attempt.band].name
+
+    @property
+    def out_of(self) -> float | None:
+        return sheet_of(self.attempt.version_id).total if self.attempt and self.is_placed else None
+
+    @property
+    def status(self) -> str:
+        if self.is_placed:
+            return _("Finished")
+        if self.is_excused:
+            return _("Excused")
+        if self.attempt is None:
+            return _("Not started")
+        return _("In progress") if self.attempt.finished_at is None else _("Partly uploaded")
+
+
+@dataclass(frozen=True)
+class GroupBands:
+    name: str
+    counts: list[tuple[str, int]]
+    unplaced: int
+
+
+@dataclass(frozen=True)
+class QuestionLine:
+    label: str
+    item: Item
+    share: Share
+
+
+@dataclass(frozen=True)
+class TopicLine:
+    topic: Topic
+    share: Share
+
+    @property
+    def target(self) -> float:
+        return self.topic.target / 100
+
+    @property
+    def is_below(self) -> bool:
+        return round(self.share.value * 100) < self.topic.target
+
+    @property
+    def is_unclear(self) -> bool:
+        return self.share.low < self.target < self.share.high
+
+
+@dataclass(frozen=True)
+class TimeSaved:
+    attempts: int
+    mean_asked: float
+    mean_length: float
+    minutes_each: float
+    minutes: float
+
+
+class Report:
+    """Covers the students to whom the quiz is assigned or who have a result; or one group; or the past students."""
+
+    def __init__(self, quiz: Quiz, selection: str = "") -> None:
+        self.quiz, self.sheet = quiz, sheet_of(quiz.version_id)
+        course = quiz.activity.course
+        attempts = Attempt.objects.standing().filter(quiz=quiz)
+        past = attempts.exclude(learner__enrolments__course=course)
+        self.has_past_students = past.exists()
+        self.selection = selection
+        self.entries = [] if selection == PAST_STUDENTS else self._enrolled()
+        if self.has_past_students and (selection == PAST_STUDENTS or not (selection or self.entries)):
+            self.selection = PAST_STUDENTS
+            found = counting(past.select_related("learner")).values()
+            self.entries = [Entry(each.learner.name, each, group=_("Past students")) for each in found]
+        self.entries.sort(key=lambda entry: (entry.group, entry.name.casefold()))
+
+    def _enrolled(self) -> list[Entry]:
+        activity = self.quiz.activity
+        enrolments = Enrolment.objects.filter(course=activity.course_id, status=Enrolment.Status.ACTIVE)
+        if self.selection.isdecimal():
+            enrolments = enrolments.filter(group=int(self.selection[:18]))
+        attempts = counting(Attempt.objects.standing().filter(quiz=self.quiz, learner__in=enrolments.values("learner")))
+        audience, numbers = Audience(activity.assignments.all()), student_numbers(activity.course)
+        latest: dict[UUID, str] = dict(activity.results.order_by("known_at", "pk").values_list("learner", "status"))
+        entries = []
+        for learner, name, group_id, group in enrolments.values_list(
+            "learner", "learner__name", "group", "group__name"
+        ):
+            assignment = audience.assignment_of(learner, group_id)
+            if assignment or learner in attempts:
+                due_at, is_excused = (
+                    assignment.due_at if assignment else None,
+                    latest.get(learner) == Result.Status.EXCUSED,
+                )
+                entries.append(
+                    Entry(name, attempts.get(learner), numbers.get(learner, ""), group or "", due_at, is_excused)
+                )
+        return entries
+
+    @cached_property
+    def placed(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.is_placed]
+
+    @cached_property
+    def unplaced(self) -> list[Entry]:
+        return [entry for entry in self.entries if not entry.is_placed]
+
+    @cached_property
+    def _finished(self) -> list[Attempt]:
+        return [entry.attempt for entry in self.entries if entry.attempt and entry.attempt.finished_at]
+
+    @cached_property
+    def estimated(self) -> int:
+        return sum(not entry.attempt.is_exact for entry in self.placed if entry.attempt)
+
+    @cached_property
+    def band_names(self) -> list[str]:
+        """The current bands, then any that only earlier versions had."""
+        return list(dict.fromkeys([band.name for band in self.sheet.bands] + [entry.band for entry in self.placed]))
+
+    @cached_property
+    def groups(self) -> list[GroupBands]:
+        tallies: dict[str, Counter[str]] = {}
+        for entry in self.entries:
+            tallies.setdefault(entry.group or _("No group"), Counter())[entry.band] += 1
+        named = list(tallies.items())
+        if len(named) > 1:
+            named.append((_("All"), sum(tallies.values(), Counter())))
+        return [GroupBands(name, [(band, tally[band]) for band in self.band_names], tally[""]) for name, tally in named]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return labels_of(self.sheet)
+
+    @cached_property
+    def _shares(self) -> tuple[list[QuestionLine], list[TopicLine]]:
+        if not self._finished or not self.sheet.items:
+            return [], []
+        topics = topics_of(self.sheet)
+        questions, by_topic = self._estimate(points_of(self._finished, self.sheet), list(topics.values()))
+        return list(map(QuestionLine, self.labels, self.sheet.items, questions)), list(map(TopicLine, topics, by_topic))
+
+    def _estimate(self, points: Points, topics: list[list[int]]) -> tuple[list[Share], list[Share]]:
+        sheet = self.sheet
+        pinned = [attempt.model_id for attempt in self._finished if attempt.model_id]
+        model_id = self.quiz.model_id or next(iter(pinned), None)
+        trained = trained_of(model_id) if model_id else None
+        if trained is None or trained.knows_questions_of(sheet):
+            estimate = estimate_class(trained.items if trained else None, points, sheet.scale.maxima, topics)
+            return estimate.questions, estimate.topics
+        # The quiz has changed since. Its new questions were only ever asked in full tests, so they need no model.
+        plain = estimate_class(None, points, sheet.scale.maxima, topics)
+        column_of = {pool: column for column, pool in enumerate(trained.pools)}
+        known = [[column_of[sheet.pools[each]] for each in topic if sheet.pools[each] in column_of] for topic in topics]
+        maxima = trained.items.scale.maxima
+        on_model = restate(points, sheet.pools, sheet.scale.maxima, trained.pools, maxima)
+        modelled = estimate_class(trained.items, on_model, maxima, [topic for topic in known if topic])
+        by_topic = iter(modelled.topics)
+        return (
+            [
+                modelled.questions[column_of[pool]] if pool in column_of else share
+                for pool, share in zip(sheet.pools, plain.questions, strict=True)
+            ],
+            [next(by_topic) if topic else share for topic, share in zip(known, plain.topics, strict=True)],
+        )
+
+    @cached_property
+    def questions(self) -> list[QuestionLine]:
+        """Hardest first."""
+        return sorted(self._shares[0], key=lambda line: np.nan_to_num(line.share.value, nan=2))
+
+    @cached_property
+    def topics(self) -> list[TopicLine]:
+        """Furthest below its target first, and untested ones last."""
+        return sorted(self._shares[1], key=lambda line: line.share.value - line.target if line.share.answers else 2)
+
+    @cached_property
+    def to_teach_again(self) -> list[TopicLine]:
+        return [line for line in self.topics if line.share.answers and line.is_below]
+
+    @cached_property
+    def time_saved(self) -> TimeSaved | None:
+        """Value the unasked questions at each student's own pace."""
+        adaptive = [each for each in self._finished if each.model_id and each.asked]
+        if not adaptive:
+            return None
+        asked, length = np.array([(len(each.asked), len(each.points)) for each in adaptive]).T
+        minutes = (length - asked) * np.array([each.seconds for each in adaptive]) / asked / 60
+        return TimeSaved(len(adaptive), asked.mean(), length.mean(), minutes.mean(), minutes.sum())

@@ -1,0 +1,37 @@
+"""Work for the worker. Web processes never import this, nor the SciPy behind it."""
+
+from uuid import UUID
+
+from assessment.models import Quiz, RoutingModel
+from assessment.queries.pilot import pilot_points, results_lacking
+from assessment.queries.sheets import sheet_of
+from assessment.routing.training import train_all
+from eduadapt.jobs.running import Run
+
+
+def learn_routing(run: Run) -> None:
+    quiz = Quiz.objects.filter(pk=UUID(run.subject)).first()
+    if quiz is None:
+        return
+    sheet = sheet_of(quiz.version_id)
+    points = pilot_points(sheet)
+    model = None
+    if sheet.items and not any(results_lacking(points)):
+        training = train_all(points, sheet.scale, quiz.agreement, run.report)
+        model = RoutingModel(
+            quiz=quiz,
+            pools=sheet.pools,
+            agreement=quiz.agreement,
+            students=len(points),
+            items=training.items.to_json(),
+            routers={method: router.to_json() for method, router in training.routers.items()},
+            comparison=training.comparison.to_json() if training.comparison else None,
+        )
+    with run.publishing():
+        if not Quiz.objects.select_for_update(no_key=True).filter(pk=quiz.pk).first():
+            return
+        # The model being replaced stays one more round, for pages that are loading it just now.
+        quiz.routing_models.filter(attempts=None).exclude(pk__in=[quiz.model_id] if quiz.model_id else []).delete()
+        if model:
+            model.save()
+        Quiz.objects.filter(pk=quiz.pk).update(model=model)

@@ -1,0 +1,30 @@
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from assessment import wording
+from assessment.queries.report import GroupBands
+from assessment.routing.estimates import Share
+from eduadapt.drawing import range_bar, stacked_bar
+
+register = template.Library()
+register.filter(wording.points)
+register.filter(wording.percent)
+
+
+@register.simple_tag
+def band_badge(name: str, number: int) -> SafeString:
+    return format_html('<span class="tone-badge tone-{}">{}</span>', number, name)
+
+
+@register.simple_tag
+def share_bar(share: Share, target: float | None = None) -> SafeString:
+    figures = {name: wording.percent(getattr(share, name)) for name in ("value", "low", "high")}
+    title = _("%(value)s, probably between %(low)s and %(high)s") % figures
+    return range_bar(share.value, share.low, share.high, target=target, title=title)
+
+
+@register.simple_tag
+def bands_bar(group: GroupBands) -> SafeString:
+    return stacked_bar(group.counts, title=_("Bands in %(group)s") % {"group": group.name})

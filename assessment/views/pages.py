@@ -1,0 +1,39 @@
+"""What the teacher's views of a quiz have in common."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from assessment.models import Quiz
+from assessment.queries.sheets import sheet_of
+
+PAGE_SIZE = 100
+
+
+def quiz_page(request: HttpRequest, quiz: Quiz, template: str, **context: object) -> HttpResponse:
+    course = quiz.activity.course
+    shared = {"quiz": quiz, "course": course, "sheet": sheet_of(quiz.version_id)}
+    with timezone.override(course.time_zone):
+        return render(request, f"assessment/{template}.html", shared | context)
+
+
+@contextmanager
+def refusals_shown(request: HttpRequest) -> Iterator[None]:
+    """Turn a service's refusal into a message on the next page."""
+    try:
+        yield
+    except ValidationError as refusal:
+        messages.error(request, refusal.messages[0])
+
+
+def as_id(text: str) -> UUID:
+    try:
+        return UUID(text)
+    except ValueError:
+        raise Http404 from None

@@ -1,0 +1,79 @@
+"""A teacher makes and arranges a quiz."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from assessment.forms.quizzes import BandsForm, NewQuizForm, SettingsForm
+from assessment.queries.access import quiz_for_teacher, quiz_taught_by
+from assessment.queries.bank import listed_in
+from assessment.queries.readiness import readiness_of
+from assessment.queries.sheets import sheet_of
+from assessment.services import quizzes
+from assessment.services.rebanding import apply_bands_if_only_past_students
+from assessment.views.pages import as_id, quiz_page, refusals_shown
+from assessment.views.taking import introduction
+from eduadapt.courses.queries.access import course_for_teacher
+
+
+def new_quiz(request: HttpRequest, course_id: UUID) -> HttpResponse:
+    course = course_for_teacher(request.user, course_id)
+    form = NewQuizForm(request.POST or None, course=course)
+    if form.is_valid():
+        title, chosen = form.cleaned_data["title"], form.instance
+        return redirect(
+            quizzes.create_quiz(course, title=title, mode=chosen.mode, pilot_group_id=chosen.pilot_group_id)
+        )
+    return render(request, "assessment/new_quiz.html", {"course": course, "form": form})
+
+
+def quiz(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
+    """The one link that a quiz has, for its teachers and its students."""
+    taught = quiz_taught_by(request.user, quiz_id)
+    if taught is None:
+        return introduction(request, quiz_id)
+    return quiz_page(request, taught, "quiz", tab="questions", lines=listed_in(taught), readiness=readiness_of(taught))
+
+
+@require_POST
+def arrange(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
+    quiz = quiz_for_teacher(request.user, quiz_id)
+    with refusals_shown(request):
+        if "remove" in request.POST:
+            quizzes.remove_question(quiz, as_id(request.POST["remove"]))
+            messages.success(request, _("The question is out of this quiz. It is still in the question bank."))
+        for name, by in (("up", -1), ("down", 1)):
+            if name in request.POST:
+                question_id = as_id(request.POST[name])
+                quizzes.move_question(quiz, question_id, by=by)
+                return redirect(f"{quiz.get_absolute_url()}#question-{question_id}")
+    return redirect(quiz)
+
+
+def settings(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
+    quiz = quiz_for_teacher(request.user, quiz_id)
+    initial = {"title": quiz.activity.title, "agreement_percent": round(quiz.agreement * 100)}
+    form = SettingsForm(request.POST or None, instance=quiz, course=quiz.activity.course, initial=initial)
+    bands = BandsForm(request.POST or None, sheet=sheet_of(quiz.version_id))
+    if form.is_valid() & bands.is_valid():
+        agreement = form.cleaned_data["agreement_percent"] / 100
+        quizzes.save_settings(quiz, title=form.cleaned_data["title"], agreement=agreement, bands=bands.bands)
+        apply_bands_if_only_past_students(quiz)
+        messages.success(request, _("The settings are saved."))
+        return redirect(quiz)
+    return quiz_page(request, quiz, "settings", tab="settings", form=form, bands=bands)
+
+
+@require_POST
+def delete_quiz(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
+    quiz = quiz_for_teacher(request.user, quiz_id)
+    course = quiz.activity.course
+    with refusals_shown(request):
+        quizzes.delete_quiz(quiz)
+        messages.success(request, _("The quiz is deleted. Its questions are still in the question bank."))
+        return redirect(course)
+    return redirect("assessment:settings", quiz_id)
