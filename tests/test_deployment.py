@@ -2,6 +2,7 @@ import runpy
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -12,12 +13,12 @@ from tests.processes import ROOT, environment
 
 
 @pytest.fixture
-def load(monkeypatch, tmp_path):
+def load(tmp_path):
     """The settings that these environment variables give."""
 
     def load(**variables):
-        monkeypatch.setattr("os.environ", {"EDUADAPT_HOME": str(tmp_path), **variables})
-        return runpy.run_path(ROOT / "eduadapt" / "settings" / "deployment.py")
+        with patch.dict("os.environ", environment(tmp_path, **variables), clear=True):
+            return runpy.run_path(ROOT / "eduadapt" / "settings" / "deployment.py")
 
     return load
 

@@ -32,8 +32,11 @@ class Work:
         wait_until(lambda: len(self.processes("starts")) == number)
         return self.processes("starts")[-1]
 
-    def finish(self):
+    def release(self):
         (self.folder / "release").touch()
+
+    def finish(self):
+        self.release()
         wait_until(lambda: Job.objects.get(pk=self.job.pk).state == "done")
 
 
@@ -68,15 +71,17 @@ def test_a_killed_worker_loses_nothing(worker, tmp_path):
 
 
 def test_short_jobs_pass_long_ones_which_keep_their_leases(worker, tmp_path):
-    first, *others = (Work("long", tmp_path / name) for name in "abc")
+    first = Work("long", tmp_path / "first")
     first.wait_for_start()
+    others = [Work("long", tmp_path / name) for name in ("second", "third")]
     Work("short", tmp_path / "short").finish()
     lease_ends_at = Job.objects.get(pk=first.job.pk).lease_ends_at
     wait_until(lambda: Job.objects.filter(progress=0.5, lease_ends_at__gt=lease_ends_at).exists())
     time.sleep(3)
     assert [len(work.processes("starts")) for work in (first, *others)] == [1, 0, 0]
     for work in (first, *others):
-        work.finish()
+        work.release()
+    wait_until(lambda: Job.objects.filter(state="done").count() == 4)
 
 
 def test_jobs_outlive_the_loss_of_redis_and_of_a_whole_worker(env, tmp_path):
