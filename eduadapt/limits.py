@@ -11,6 +11,9 @@ MAX_WORKBOOK_SECONDS = 30
 MAX_ROWS = 500_000
 MAX_COLUMNS = 2_000
 MAX_CELLS = 5_000_000
+# Excel may save every empty row and column of a sheet; these are a little over its size.
+MAX_SAVED_LINES = 1_100_000
+MAX_SAVED_COLUMNS = 20_000
 # The most that a cell holds in Excel.
 MAX_CELL_LENGTH = 32_767
 

@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+import numpy as np
 from django.utils.translation import gettext as _
 
 from assessment.importing import headings
 from assessment.importing.cells import Cells, Content, read_cell
 from assessment.importing.rows import Rows
 from assessment.importing.totals import find_totals
-from eduadapt.tables import Table, TableError, listed, quoted
+from eduadapt.tables import Table, TableError, heading_key, listed, quoted
 
 MOODLE_HEADING = re.compile(r"\d /\d+[.,]\d+$")
 
@@ -30,8 +31,9 @@ def sort_columns(table: Table, identifiers: dict[int, headings.Identifier], rows
     if (last := table.find_column(headings.LAST_REPORT_HEADING)) is not None:
         places = [column for column in others if column > last]
     else:
-        places = [column for column in others if not headings.is_about_something_else(table.header[column])]
-        places = _without_margins(table, places, cells)
+        # An unnamed column before the student's numbers the rows.
+        places = [column for column in others if table.header[column] or column > min(identifiers)]
+        places = _without_margins(table, _without_summaries(table, places, cells), cells)
         found = find_totals([table.header[column] for column in places], cells.points[:, places])
         totals = {places[at]: is_sure for at, is_sure in found.items()}
         places = [column for column in places if not totals.get(column)]
@@ -57,6 +59,18 @@ def sort_columns(table: Table, identifiers: dict[int, headings.Identifier], rows
         dash_is_blank=all(MOODLE_HEADING.search(table.header[column]) for column in places),
         notes=notes,
     )
+
+
+def _without_summaries(table: Table, places: list[int], cells: Cells) -> list[int]:
+    """Drop columns headed "Total", "Group" and the like. One headed "Mean" stays if it is marked like the rest."""
+    kept = {column for column in places if not headings.is_about_something_else(table.header[column])}
+    marks = np.unique(cells.points[:, sorted(kept)])
+    for column in places:
+        if heading_key(table.header[column]) in headings.ALSO_TOPICS:
+            given = cells.points[cells.contents[:, column] >= Content.BLANK, column]
+            if given.size and np.isin(given, marks).all() and (given % 1 == 0).all():
+                kept.add(column)
+    return sorted(kept)
 
 
 def _without_margins(table: Table, places: list[int], cells: Cells) -> list[int]:

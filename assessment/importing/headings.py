@@ -51,10 +51,13 @@ NOT_QUESTIONS = _keys(
     status, band, sure, score low, score high, exact, late, questions asked, minutes, started, started on, finished,
     completed, taken as, summe, gesamt, punkte, prozent, note, klasse, gruppe, somme, classe, groupe, suma, nota"""
 )
+# Those of them that a maths quiz may also call its questions.
+ALSO_TOPICS = _keys("mean, average, sum, time, percent, percentage")
 SUMMARY_HEADING = re.compile(
     r"^((sub-? ?|grand |overall )?total|score|grade|percent|percentage|mark|result) ?([(\[/%]|out of)"
     r"|^(sub-? ?|grand |overall |(part|section) \w+ )total\b"
-    r"|\b(current|final|overall) (score|points|grade|mark)$|^last downloaded|lateness \(|- (max points|submission time)$",
+    r"|\b(current|final|overall) (score|points|grade|mark)$"
+    r"|^last downloaded|lateness \(|- (max points|submission time)$",
     re.IGNORECASE,
 )
 
@@ -65,7 +68,8 @@ MAXIMUM_ROWS = _keys(
 SUMMARY_ROWS = _keys(
     """average, averages, mean, avg, median, total, totals, sum, count, class average, overall average, group average,
     average score, mean score, class mean, standard deviation, std dev, stdev, minimum, lowest, highest,
-    percent correct, % correct, grand total, subtotal, mittelwert, durchschnitt, summe, gesamt, moyenne, promedio, media"""
+    percent correct, % correct, grand total, subtotal,
+    mittelwert, durchschnitt, summe, gesamt, moyenne, promedio, media"""
 )
 
 _AMOUNT = r"(\d+(?:[.,]\d+)?)"

@@ -101,7 +101,7 @@ def read_points_table(content: bytes, filename: str) -> PointsTable:
     columns = sort_columns(table, identifiers, rows, cells)
 
     contents, points = cells.contents[:, columns.places], cells.points[:, columns.places]
-    took_part = (contents >= Content.BLANK).any(axis=1)
+    took_part = np.asarray((contents >= Content.BLANK).any(axis=1))
     blank = contents == Content.BLANK
     if columns.dash_is_blank:
         blank |= contents == Content.DASH

@@ -1,5 +1,6 @@
 """Who each row of a results table is about."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -52,8 +53,8 @@ def find_student_columns(table: Table) -> dict[int, Identifier]:
 
 def identify(row: Row, columns: dict[int, Identifier]) -> Student:
     filled = {column: kind for column, kind in columns.items() if row.cells[column] not in NOBODY}
-    codes = {column: row.cells[column] for column, kind in filled.items() if kind < Identifier.STUDENT}
-    cells = {kind: row.cells[column] for column, kind in reversed(filled.items())}
+    codes = {column: _as_code(row.cells[column]) for column, kind in filled.items() if kind < Identifier.STUDENT}
+    cells = {kind: _as_code(row.cells[column]) for column, kind in reversed(filled.items())}
     if Identifier.FIRST_NAME in cells and Identifier.LAST_NAME not in cells and Identifier.NAME in cells:
         # Beside "First name", "Name" is the surname, unless it already holds both.
         if cells[Identifier.FIRST_NAME] not in cells[Identifier.NAME].replace(",", " ").split():
@@ -95,6 +96,11 @@ def distinct_labels(students: list[Student]) -> list[str]:
         else f"{student.label} ({', '.join(alias for alias in student.aliases if alias != student.label)})"
         for student in students
     ]
+
+
+def _as_code(cell: str) -> str:
+    """Student 1001 is still 1001 after a program has written it as 1001.0."""
+    return re.sub(r"^(\d+)[.,]00?$", r"\1", cell)
 
 
 def _folded(text: str) -> str:

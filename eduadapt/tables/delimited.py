@@ -10,6 +10,7 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
+from eduadapt import limits
 from eduadapt.tables.errors import refusal
 from eduadapt.tables.headers import USUAL_HEADINGS, heading_key
 
@@ -28,6 +29,8 @@ def split_off_separator(text: str) -> tuple[str, str]:
         return declared[1], text[declared.end() :]
     # csv.Sniffer takes decimal commas for separators, and gives up at a title.
     samples = {separator: _sample(text, separator) for separator in SEPARATORS}
+    if leaves_nothing := [separator for separator, rows in samples.items() if not rows]:
+        return leaves_nothing[-1], text
     best = max(SEPARATORS, key=lambda separator: _regularity(samples[separator]))
     if not _regularity(samples[best]) or (best == "," and _is_list_of_names(text, samples[best])):
         return NO_SEPARATOR, text
@@ -40,7 +43,12 @@ def read_records(text: str, separator: str, filename: str) -> Iterator[list[str]
 
     def lines() -> Iterator[str]:
         nonlocal ended
-        yield from io.StringIO(text, newline="")
+        for count, line in enumerate(io.StringIO(text, newline=""), start=1):
+            if count > limits.MAX_SAVED_LINES:
+                raise refusal(filename, _("There are more than %(limit)d rows.") % {"limit": limits.MAX_ROWS})
+            if line.count(separator) > limits.MAX_SAVED_COLUMNS:
+                raise refusal(filename, _("There are more than %(limit)d columns.") % {"limit": limits.MAX_COLUMNS})
+            yield line
         ended = True
 
     number = 0

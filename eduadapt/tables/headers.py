@@ -36,7 +36,7 @@ def find_header(rows: Sequence[Sequence[str]]) -> int:
         if filled[place] > width / 2 and _has_usual_heading(cells, top):
             return place
     for place, cells in enumerate(top):
-        corner_is_empty = filled[place] > 1 and not cells[0] and any(below[0] for below in top[place + 1 :])
+        corner_is_empty = not cells[0] and any(below[0] for below in top[place + 1 :])
         if filled[place] + corner_is_empty >= 0.75 * width:
             return place
     return 0

@@ -1,6 +1,7 @@
 """From an uploaded file to a `Table`."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -13,7 +14,7 @@ from eduadapt.tables.headers import find_header
 from eduadapt.tables.table import Row, Table
 from eduadapt.tables.text import decode
 
-OTHER_FORMATS = re.compile(r"\s*(%PDF-|\{\\rtf|<(\?xml|!doctype|html|table)|\[?\s*\{\s*\")", re.IGNORECASE)
+OTHER_FORMATS = re.compile(r"\s*+(%PDF-|\{\\rtf|<(\?xml|!doctype|html|table)|\[?\s*+\{\s*+\")", re.IGNORECASE)
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x19]")
 INVISIBLE = re.compile("[\ufeff\u200b\u2060\x1a]")
 # The apostrophe that exports, ours included, put before text so that it is not taken for a formula.
@@ -64,9 +65,13 @@ def _from_header_on(records: Iterable[list[str]], filename: str) -> list[Row]:
     rows: list[Row] = []
     width = 0
     for number, record in enumerate(records, start=1):
-        cells = list(map(str.strip, record))
-        if not any(cells):
+        joined = "".join(record)
+        if not joined.strip():
             continue
+        if not joined.isascii():
+            # Text copied from a web page, or typed on a Mac, looks the same and compares differently.
+            record = [unicodedata.normalize("NFC", cell).replace("\xa0", " ") for cell in record]
+        cells = list(map(str.strip, record))
         if any(cells[limits.MAX_COLUMNS :]):
             raise refusal(filename, _("There are more than %(limit)d columns.") % {"limit": limits.MAX_COLUMNS})
         del cells[limits.MAX_COLUMNS :]

@@ -10,7 +10,7 @@ WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 # What spreadsheet programs save as plain "CSV". Where two read equally well, the earlier wins.
 LATIN_ENCODINGS = ["cp1252", "cp1250", "cp1254", "cp1257", "mac_roman", "cp850"]
 OTHER_ENCODINGS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5"]
-LINES_SAMPLED = 500
+WORDS_SAMPLED = 1000
 
 ACCENTS_BY_LANGUAGE = [
     *("àâæçéèêëîïôœùûüÿ", "äöüßé", "áéíñóúüªº", "áàâãçéêíóôõúªº", "àèéìòùíïóúç", "åäöæøéü", "áðéíóúýþæö"),
@@ -24,8 +24,9 @@ def decode(content: bytes) -> str | None:
         match = from_bytes(content, cp_isolation=WIDE_ENCODINGS).best()
         return None if match is None else str(match)
     # A table is mostly digits, among which charset-normalizer overlooks a few accented names.
-    lines = islice((line for line in io.BytesIO(content) if not line.isascii()), LINES_SAMPLED)
-    sample = b" ".join(word for line in lines for word in re.split(rb'[\s,;"]', line) if not word.isascii())
+    lines = (line for line in io.BytesIO(content) if not line.isascii())
+    words = (word[0] for line in lines for word in re.finditer(rb'[^\s,;"]+', line))
+    sample = b" ".join(islice((word for word in words if not word.isascii() and len(word) < 1000), WORDS_SAMPLED))
     matches = from_bytes(sample, cp_isolation=["utf_8", *LATIN_ENCODINGS, *OTHER_ENCODINGS], threshold=10)
     try:
         return content.decode(min(matches, key=_oddness).encoding)
@@ -50,4 +51,7 @@ def _is_spelt_well(word: str, *, latin: bool) -> bool:
         return False
     if not latin:
         return not has_plain_letters
+    # The ending of Petrović, seen through the wrong code page.
+    if word.lower().endswith("iæ"):
+        return False
     return (has_plain_letters or len(word) == 1) and any(accents <= set(known) for known in ACCENTS_BY_LANGUAGE)
