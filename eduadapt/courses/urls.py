@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from eduadapt.courses.views import assigning, courses, entering, home, join_codes, lists, rosters, students
 
@@ -28,7 +28,7 @@ about_a_student = [
     path("excuse/<uuid:activity_id>/", assigning.excuse, name="excuse"),
 ]
 
-pages = [
+pages: list[URLPattern | URLResolver] = [
     path("join/", entering.enter_code, name="code"),
     path("join/<str:code>/", entering.join, name="join"),
     path("welcome/<str:code>/", entering.welcome, name="welcome"),

@@ -9,7 +9,7 @@ from eduadapt.accounts.services import audit, codes
 
 
 @transaction.atomic
-def register(*, username: str, name: str, password: str, **roles: bool) -> User:
+def register(*, username: str, name: str, password: str, **roles: Any) -> User:
     user = User.objects.create_user(username, password=password, name=name, **roles)
     audit.record(user, audit.Action.ACCOUNT_MADE, [user])
     return user

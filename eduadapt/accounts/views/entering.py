@@ -4,12 +4,12 @@ from allauth.account.adapter import get_adapter
 from allauth.account.views import LoginView
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import urlencode
 
 from eduadapt.accounts.forms import RegisterForm
 from eduadapt.accounts.services import links, users
@@ -25,9 +25,11 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 @login_not_required
 def admin_sign_in(request: HttpRequest) -> HttpResponse:
     """Stands in front of Django admin's own form, which has no throttle."""
-    if request.user.is_authenticated and not request.user.is_staff:
+    if request.user.is_staff:
+        return redirect("admin:index")
+    if request.user.is_authenticated:
         raise PermissionDenied
-    return redirect(f"{reverse('account_login')}?{urlencode({'next': request.GET.get('next', '/admin/')})}")
+    return redirect_to_login(request.GET.get("next") or reverse("admin:index"))
 
 
 @login_not_required

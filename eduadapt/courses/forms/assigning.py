@@ -28,6 +28,7 @@ class Line:
     group_id: int | None = None
     learner_id: UUID | None = None
     size: int | None = None
+    in_group: int | None = None  # a student's
 
 
 class AssignForm(forms.Form):
@@ -38,12 +39,16 @@ class AssignForm(forms.Form):
         course = activity.course
         self.zone = ZoneInfo(course.time_zone)
         self.assignments: list[Assignment] = []
+        self._dates: dict[int | None, datetime | None] = {}  # by group; None is the course
         current = {(each.group_id, each.learner_id): each for each in activity.assignments.all()}
         named = students_of(course).filter(learner__in=activity.assignments.values("learner"))
         self.lines = [
             Line("course", _("Whole course")),
             *(Line(f"group-{each.pk}", each.name, each.pk, size=each.size) for each in groups_with_sizes(course)),  # type: ignore[attr-defined]
-            *(Line(f"student-{each.pk}", each.name, learner_id=each.learner_id) for each in named),
+            *(
+                Line(f"student-{each.pk}", each.name, learner_id=each.learner_id, in_group=each.group_id)
+                for each in named
+            ),
         ]
         for line in self.lines:
             assignment = current.get((line.group_id, line.learner_id))
@@ -51,7 +56,7 @@ class AssignForm(forms.Form):
             self.fields[line.name] = forms.BooleanField(
                 required=False, initial=ticked, widget=forms.CheckboxInput({"class": "form-check-input"})
             )
-            self._add_due_fields(line.name, line.label, assignment and assignment.due_at)
+            self._add_due_fields(line.name, line.label, assignment.due_at if assignment else None)
         self.others = (
             students_of(course).filter(status=Enrolment.Status.ACTIVE).exclude(pk__in=[each.pk for each in named])
         )
@@ -70,15 +75,19 @@ class AssignForm(forms.Form):
             return
         for line in self.lines:
             if self._is_ticked(line.name, line.label):
-                due_at = self._due(line.name)
-                self.assignments.append(Assignment(group_id=line.group_id, learner_id=line.learner_id, due_at=due_at))
+                self._give(line)
         if self._is_ticked("students", _("single students")):
-            due_at = self._due("students")
-            self.assignments += [
-                Assignment(learner=each.learner, due_at=due_at) for each in self.cleaned_data["students"]
-            ]
+            for each in self.cleaned_data["students"]:
+                self._give(Line("students", each.name, learner_id=each.learner_id, in_group=each.group_id))
         if not self.assignments:
             raise forms.ValidationError(_("Tick who should do this."))
+
+    def _give(self, line: Line) -> None:
+        """A line left without a date takes the date that its students would have had anyway."""
+        due_at = self._due(line.name) or self._dates.get(line.in_group) or self._dates.get(None)
+        if line.learner_id is None:
+            self._dates[line.group_id] = due_at
+        self.assignments.append(Assignment(group_id=line.group_id, learner_id=line.learner_id, due_at=due_at))
 
     def _add_due_fields(self, name: str, label: str, due_at: datetime | None) -> None:
         local = due_at.astimezone(self.zone) if due_at else None

@@ -34,6 +34,12 @@ class OwnGroupForm(GroupChoiceForm):
     group = forms.ModelChoiceField(Group.objects.none(), label=_("Your group"), empty_label=_("Choose…"))
 
 
+class RosterGroupForm(GroupChoiceForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["group"].label = _("Group, where the list gives none")
+
+
 class StudentsForm(GroupChoiceForm):
     """Something to do to the ticked students."""
 

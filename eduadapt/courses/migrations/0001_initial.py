@@ -201,7 +201,7 @@ class Migration(migrations.Migration):
                             ("late", "Late"),
                             ("missing", "Missing"),
                             ("excused", "Excused"),
-                            ("reopened", "No longer excused"),
+                            ("reopened", "Open again"),
                         ],
                         default="done",
                         max_length=10,

@@ -68,7 +68,7 @@ class Result(AppendOnly):
         LATE = "late", _("Late")
         MISSING = "missing", _("Missing")
         EXCUSED = "excused", _("Excused")
-        REOPENED = "reopened", _("No longer excused")
+        REOPENED = "reopened", _("Open again")
 
     learner = models.ForeignKey(Learner, on_delete=models.CASCADE, related_name="results")
     activity = models.ForeignKey(Activity, on_delete=models.CASCADE, related_name="results")

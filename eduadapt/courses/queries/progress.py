@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from django.db.models import Count, Exists, F, Min, OuterRef, Q, Subquery
+from django.db.models import Case, Count, Exists, F, Min, OuterRef, Q, Subquery, UUIDField, When
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -14,7 +14,7 @@ from django.utils.translation import ngettext
 from eduadapt import registry
 from eduadapt.courses.models import Activity, Assignment, Course, Enrolment, Result
 from eduadapt.courses.queries.assignments import Audience
-from eduadapt.courses.queries.work import FINISHED
+from eduadapt.courses.queries.work import FINISHED, UNSETTLED
 
 Status = Result.Status
 # A group's students stand together, apart from those who were given the activity by name.
@@ -82,7 +82,9 @@ def _latest_statuses(activities: list[Activity]) -> dict[UUID, dict[Cohort, Coun
             learner__enrolments__course=F("activity__course"),
             learner__enrolments__status=Enrolment.Status.ACTIVE,
         )
-        .annotate(by_name=Subquery(Assignment.objects.filter(**same).values("learner")[:1]))
+        .annotate(
+            by_name=Case(When(Exists(Assignment.objects.filter(**same)), then="learner"), output_field=UUIDField())
+        )
         .values_list("activity", "by_name", "learner__enrolments__group", "status")
         .annotate(Count("pk"))
     )
@@ -102,9 +104,12 @@ def _progress(
         if assignment := audience.assignment_of(*cohort):
             known = statuses[cohort]
             students += size
-            total += known
-            if assignment.due_at and assignment.due_at < now:
-                total[Status.MISSING] += size - known.total() + known[Status.REOPENED]
+            settled = Counter({status: count for status, count in known.items() if status not in UNSETTLED})
+            total += settled
+            if assignment.due_at is None:
+                total[Status.MISSING] += known[Status.MISSING]
+            elif assignment.due_at < now:
+                total[Status.MISSING] += size - settled.total()
     return Progress(
         activity,
         _given_to(assignments),

@@ -44,10 +44,13 @@ def codes_to_print(teacher: User, course: Course) -> QuerySet[SignInCode]:
     return unused_codes().filter(issued_by=teacher, user__in=_students(teacher, course)).select_related("user")
 
 
+def never_signed_in(teacher: User, course: Course) -> QuerySet[User]:
+    return _students(teacher, course).filter(last_login=None, password__startswith=UNUSABLE_PASSWORD_PREFIX)
+
+
 def waiting_for_a_slip(teacher: User, course: Course) -> QuerySet[User]:
-    """Students who have never signed in, and for whom this teacher holds no code."""
-    never_in = _students(teacher, course).filter(last_login=None, password__startswith=UNUSABLE_PASSWORD_PREFIX)
-    return never_in.exclude(Exists(unused_codes().filter(issued_by=teacher, user=OuterRef("pk"))))
+    held = unused_codes().filter(issued_by=teacher, user=OuterRef("pk"))
+    return never_signed_in(teacher, course).exclude(Exists(held))
 
 
 def _students(teacher: User, course: Course) -> QuerySet[User]:

@@ -14,6 +14,8 @@ from eduadapt.courses.queries.assignments import Audience
 
 Status = Result.Status
 FINISHED = (Status.DONE, Status.LATE)
+# For these the due date decides, if there is one, so that more time makes missing work open again.
+UNSETTLED = (Status.MISSING, Status.REOPENED)
 TO_DO = "to do"
 
 
@@ -30,9 +32,11 @@ class Work:
     @property
     def state(self) -> str:
         """Done, late, missing, excused, or still to do."""
-        if self.result and self.result.status != Status.REOPENED:
-            return self.result.status
-        return Status.MISSING if self.due_at and self.due_at < timezone.now() else TO_DO
+        status = self.result.status if self.result else Status.REOPENED
+        if status not in UNSETTLED:
+            return status
+        is_missing = self.due_at < timezone.now() if self.due_at else status == Status.MISSING
+        return Status.MISSING if is_missing else TO_DO
 
     @property
     def is_finished(self) -> bool:
@@ -73,7 +77,7 @@ def work_of(enrolments: Sequence[Enrolment], *, with_drafts: bool = False) -> li
         Work(each, Audience(assignments[each.pk]).assignment_of(learner, groups[each.course_id]), latest.get(each.pk))
         for each in activities
     )
-    theirs = [each for each in work if each.assignment or (each.result and each.result.status != Status.REOPENED)]
+    theirs = [each for each in work if each.assignment or (each.result and each.result.status not in UNSETTLED)]
     return sorted(theirs, key=lambda each: (each.due_at is None, each.due_at))
 
 

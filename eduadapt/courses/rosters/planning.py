@@ -50,6 +50,12 @@ def plan_roster(course: Course, roster: Roster, *, group: str = "") -> list[Step
     return [matcher.steps.get(each.row) or Step(each, Outcome.NEW) for each in students]
 
 
+def new_groups(course: Course, steps: list[Step]) -> list[str]:
+    existing = {"", *(key(group.name) for group in course.groups.all())}
+    listed = {key(step.student.group): step.student.group for step in reversed(steps)}
+    return sorted(name for name_key, name in listed.items() if name_key not in existing)
+
+
 class _Matcher:
     def __init__(self, course: Course, students: list[Listed]) -> None:
         self.steps: dict[int, Step] = {}

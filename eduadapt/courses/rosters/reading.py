@@ -23,8 +23,9 @@ HEADINGS = {
     "first": "first name, first names, given name, forename, first, legal forename, vorname, prénom, voornaam, imię",
     "last": "last name, surname, family name, last, legal surname, nachname, apellidos, achternaam, nazwisko",
     "number": """student number, student no, student nr, student id, student code, sis user id, id number, sid,
-        pupil id, learner id, admission number, admission no, registration number, matriculation number, matrikelnummer,
-        candidate number, org defined id, upn, identifier, sourced id, user id, id, roll number, roll no""",
+        pupil id, learner id, admission number, admission no, registration number, matriculation number,
+        matrikelnummer, candidate number, org defined id, upn, identifier, sourced id, user id, id,
+        roll number, roll no""",
     "username": "username, sis login id, login id, login",
     "email": "email, email address, student email, mail, e-mail-adresse, courriel, correo",
     "group": "group, groups, class, section, section name, tutor group, reg group, form, set, klasse, gruppe, classe",
@@ -99,6 +100,10 @@ def read_roster(table: Table) -> Roster:
 def _layout(table: Table) -> tuple[dict[str, int], list[Row]]:
     found = {field: table.find_column(*headings.split(",")) for field, headings in HEADINGS.items()}
     columns = {field: at for field, at in found.items() if at is not None}
+    # "Student" heads numbers as often as names.
+    at = table.find_column("student", "pupil", "learner")
+    if at is not None and all(re.fullmatch(r"\S*\d\S*|", row.cells[at]) for row in table.rows):
+        columns.setdefault("number", at)
     if columns.keys() & {"name", "first", "last"}:
         return columns, table.rows
     if len(table.header) > 1 or columns:
@@ -114,16 +119,19 @@ def _layout(table: Table) -> tuple[dict[str, int], list[Row]]:
 def _stands_out(first: str, others: list[str]) -> bool:
     """Whether the first line of a bare list looks unlike the names under it, as a title does."""
     return any(
-        looks(first) and 2 * sum(map(looks, others)) < len(others)
-        for looks in (lambda line: len(line.split()) == 1, lambda line: bool(re.search(r"[\d:]", line)))
+        re.search(sign, first) and 2 * sum(bool(re.search(sign, line)) for line in others) < len(others)
+        for sign in (r"^\S+$", r"[\d:]")
     )
 
 
 def _listed(row: int, cells: dict[str, str]) -> Listed:
     name, first, last = (cells.get(field, "") for field in ("name", "first", "last"))
-    if last or (first and first not in name):
+    words = set(name.replace(",", " ").split())
+    if first and last:
+        name = f"{first} {last}"
+    elif not words.issuperset((first or last).split()):
         # Beside "First name", "Name" is the surname; beside "Surname", it is the first name.
-        name = name if last and not first and last in name else tidy(f"{first or name} {last or name}")
+        name = tidy(f"{first or name} {last or name}")
     return Listed(
         row,
         name,

@@ -11,7 +11,7 @@ from eduadapt.accounts.services import audit
 from eduadapt.accounts.services.codes import issue_codes
 from eduadapt.accounts.services.users import change_account
 from eduadapt.courses.models import Assignment, Course, Enrolment, Group, Result
-from eduadapt.courses.queries.resets import may_reset, waiting_for_a_slip
+from eduadapt.courses.queries.resets import may_reset, never_signed_in, waiting_for_a_slip
 from eduadapt.courses.queries.work import FINISHED
 from eduadapt.courses.services.joining import drop_invitations
 
@@ -74,9 +74,13 @@ def merge(teacher: User, *, duplicate: Enrolment, keep: Enrolment) -> None:
     if duplicate.status == Status.ACTIVE:
         keep.status = Status.ACTIVE
     keep.save()
+    was_never_used = never_signed_in(teacher, course).filter(pk=old.user_id or 0).exists()
     duplicate.delete()
     detail = f"{course.title}: {old} ({old.user.username if old.user else old.pk}) into {new}"
     audit.record(teacher, audit.Action.MERGED, [old.user, new.user] if old.user else [new.user], detail)
+    # No one could ever sign in to it now, and a later roster would invite it.
+    if old.user and was_never_used and not old.enrolments.exists():
+        old.user.delete()
 
 
 def _move_results(course: Course, duplicate: Enrolment, keep: Enrolment) -> None:

@@ -9,15 +9,16 @@ from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from eduadapt.accounts.queries import signed_in
 from eduadapt.accounts.slips import slip_for
-from eduadapt.courses.forms.students import GroupChoiceForm, NameListForm
+from eduadapt.courses.forms.students import NameListForm, RosterGroupForm
 from eduadapt.courses.forms.uploads import TableUploadForm
-from eduadapt.courses.names import key
+from eduadapt.courses.models import Course
 from eduadapt.courses.queries.access import course_for_teacher, staged_file_for
 from eduadapt.courses.queries.resets import codes_to_print, waiting_for_a_slip
-from eduadapt.courses.rosters.planning import Outcome, plan_roster
+from eduadapt.courses.rosters.planning import Outcome, new_groups, plan_roster
 from eduadapt.courses.rosters.reading import Roster, read_roster
 from eduadapt.courses.services.rosters import import_roster
 from eduadapt.courses.services.staging import stage_file
@@ -30,7 +31,8 @@ SLIPS_PER_PAGE = 100
 def upload(request: HttpRequest, course_id: UUID) -> HttpResponse:
     course = course_for_teacher(request.user, course_id)
     is_typed = "names" in request.POST
-    file_form = TableUploadForm(request.POST, request.FILES) if request.POST and not is_typed else TableUploadForm()
+    is_sent = request.method == "POST" and not is_typed
+    file_form = TableUploadForm(request.POST, request.FILES) if is_sent else TableUploadForm()
     list_form = NameListForm(request.POST if is_typed else None)
     problems: list[str] = []
     if file_form.is_valid() or list_form.is_valid():
@@ -59,31 +61,31 @@ def preview(request: HttpRequest, course_id: UUID, file_id: UUID) -> HttpRespons
         roster = Roster.from_bytes(bytes(staged.content), staged.name)
     except ValueError as error:
         raise Http404 from error
-    group_form = GroupChoiceForm(request.GET, course=course)
-    group = str((group_form.is_valid() and group_form.cleaned_data["group"]) or "")
+    group_form = RosterGroupForm(request.POST or request.GET, course=course)
+    chosen = group_form.cleaned_data["group"] if group_form.is_valid() else None
+    group, namesakes = chosen.name if chosen else "", request.POST.get("namesakes")
     context: dict[str, object] = {"course": course, "tab": "students", "roster": roster}
     if not all(student.group for student in roster.students) and course.groups.exists():
         context["group_form"] = group_form
     try:
-        if request.method == "POST":
-            are_new = request.POST.get("namesakes") == "new"
-            done = import_roster(signed_in(request), course, roster, group=group, namesakes_are_new=are_new)
-            summary = _("The list is in. New accounts: %(new)d. Invited: %(invited)d.")
-            messages.success(request, summary % {"new": done[Outcome.NEW], "invited": done[Outcome.INVITED]})
-            has_slips = codes_to_print(signed_in(request), course).exists()
-            return redirect("courses:slips" if has_slips else "courses:students", course.pk)
         steps = plan_roster(course, roster, group=group)
+        has_namesakes = any(step.outcome == Outcome.NAMESAKE for step in steps)
+        if request.method == "POST" and has_namesakes and not namesakes:
+            messages.warning(request, _("One more question before the list goes in."))
+            return redirect(f"{request.path}?group={chosen.pk if chosen else ''}")
+        if request.method == "POST":
+            done = import_roster(signed_in(request), course, roster, group=group, namesakes_are_new=namesakes == "new")
+            return _after_import(request, course, done)
     except TableError as error:
         return render(request, "courses/roster_preview.html", {**context, "problems": error.problems})
     counts = Counter(step.outcome for step in steps)
-    new_groups = {key(step.student.group): step.student.group for step in reversed(steps) if step.student.group}
-    existing = {key(each.name) for each in course.groups.all()}
-    steps.sort(key=lambda step: Outcome.values.index(step.outcome))
+    order = list(Outcome)
+    steps.sort(key=lambda step: order.index(step.outcome))
     context |= {
         "page": Paginator(steps, 100).get_page(request.GET.get("page")),
         "counts": [(outcome.label, counts[outcome]) for outcome in Outcome if counts[outcome]],
-        "has_namesakes": Outcome.NAMESAKE in counts,
-        "new_groups": sorted(name for name_key, name in new_groups.items() if name_key not in existing),
+        "has_namesakes": has_namesakes,
+        "new_groups": new_groups(course, steps),
     }
     return render(request, "courses/roster_preview.html", context)
 
@@ -105,9 +107,22 @@ def slips(request: HttpRequest, course_id: UUID) -> HttpResponse:
     context = {
         "course": course,
         "page": page,
-        "slips": [slip_for(request, code, code.group or "") for code in page],
+        "slips": [slip_for(request, code, code.group or "") for code in page],  # type: ignore[attr-defined]
         "waiting": waiting_for_a_slip(teacher, course).count(),
         "groups": course.groups.all(),
         "chosen": chosen,
     }
     return render(request, "courses/slips.html", context)
+
+
+def _after_import(request: HttpRequest, course: Course, done: Counter[Outcome]) -> HttpResponse:
+    messages.success(request, _("The list is in."))
+    if invited := done[Outcome.INVITED]:
+        message = ngettext(
+            "%(count)d student has an account already, and must accept the invitation on their home page.",
+            "%(count)d students have accounts already, and must accept the invitation on their home page.",
+            invited,
+        )
+        messages.info(request, message % {"count": invited})
+    has_slips = codes_to_print(signed_in(request), course).exists()
+    return redirect("courses:slips" if has_slips else "courses:students", course.pk)
