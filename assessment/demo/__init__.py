@@ -22,13 +22,13 @@ from eduadapt.tables import write_csv
 PAST_STUDENTS = 150
 SLOPE = 1.6
 # This year's classes are shakier on one topic than last year's, which gives the report something to find.
-SHAKY_TOPIC, SHAKINESS = PERCENTAGES, 0.8
+SHAKY_TOPIC, SHAKINESS = PERCENTAGES, 1.0
 
 
 class SimulatedStudent:
     def __init__(self, seed: str, *, is_past: bool = False) -> None:
         self.chance, self.is_past = random.Random(seed), is_past
-        self.ability = self.chance.gauss(0.45, 1)
+        self.ability = self.chance.gauss(0.75, 1)
 
     def gets_right(self, question: Written) -> bool:
         shakiness = SHAKINESS if question.topic == SHAKY_TOPIC and not self.is_past else 0

@@ -89,10 +89,10 @@ class _Trial:
     def of(cls, model: ItemModel, students: Points, paths: Paths, price: float) -> Self:
         lengths, reaching = paths.stop_at(np.array([price]))
         outlook = Outlook.of(model, np.where(paths.turns < lengths.T, students, np.nan))
-        around = outlook.reaching(students.sum(axis=1) + np.array([[0], [model.point_step]]))
+        around = outlook.reaching(students.sum(axis=1) + np.outer([0, 1], outlook.lattice.step))
         at_least, above = temper(around[:, None, :], CAUTIONS[:, None])
         # One student in a hundred does something that no model foresees, and must not decide the matter.
-        unforeseen = 0.01 * model.point_step / (outlook.available + model.point_step)
+        unforeseen = 0.01 * outlook.lattice.step / (outlook.available + outlook.lattice.step)
         bands = band_chances(reaching, CAUTIONS[:, None])[
             full_test_bands(students, model.scale), :, np.arange(len(students))
         ]

@@ -18,7 +18,7 @@ Array = NDArray[np.float64]
 # The intercept of a level that only pads a question to the common number of levels.
 IMPOSSIBLE = -1e4
 ABILITY_LIMIT = 4.0
-POINT_DECIMALS = 4
+POINT_UNITS = 10_000
 
 
 def ability_grid(questions: int) -> Array:
@@ -87,13 +87,20 @@ class ItemModel:
 
     @cached_property
     def mean_squares(self) -> Array:
-        return self.cumulants[1] + self.cumulants[0] ** 2
+        return np.asarray(self.cumulants[1] + self.cumulants[0] ** 2)
 
     @cached_property
-    def point_step(self) -> float:
-        """The largest amount of which every score is a multiple."""
-        units = np.rint(self.levels * self.maxima[:, None] * 10**POINT_DECIMALS).astype(np.int64)
-        return float(max(np.gcd.reduce(units, axis=None), 1) / 10**POINT_DECIMALS)
+    def point_steps(self) -> tuple[Array, Array, Array]:
+        """Rising amounts that totals may move by, the first of which divides every score.
+
+        With them come each question's chance of a score off each (questions × amounts), and of any points at all.
+        """
+        scores = np.rint(self.levels * self.maxima[:, None] * POINT_UNITS).astype(np.int64)
+        maxima = scores.max(axis=1)
+        steps = np.unique([np.gcd.reduce(scores, axis=None), np.gcd.reduce(maxima), *maxima]).clip(1)
+        chances = self.curves.chances @ self.population
+        off = np.einsum("ql,qls->qs", chances, 1.0 * (scores[:, :, None] % steps > 0))
+        return steps / POINT_UNITS, off, (chances * (scores > 0)).sum(axis=1)
 
     def shares(self, points: Array) -> Array:
         """Points as shares of each maximum. NaN stays NaN."""
@@ -101,8 +108,8 @@ class ItemModel:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "maxima": list(self.scale.maxima),
-            "cuts": list(self.scale.cuts),
+            "maxima": self.maxima.tolist(),
+            "cuts": self.cuts.tolist(),
             "caution": self.caution,
             **{name: getattr(self, name).tolist() for name in _ARRAYS},
         }
@@ -118,7 +125,7 @@ _ARRAYS = ("levels", "intercepts", "slopes", "abilities", "population")
 
 def shares_of(points: Array, maxima: Array) -> Array:
     """Points as shares from 0 to 1. A question worth nothing gives 0."""
-    return np.clip(points, 0, maxima) / np.where(maxima > 0, maxima, 1)
+    return np.asarray(np.clip(points, 0, maxima) / np.where(maxima > 0, maxima, 1))
 
 
 def ability_chances(weighted_scores: Array, asked: Array, curves: Curves, abilities: Array, prior: Array) -> Array:

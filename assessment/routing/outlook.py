@@ -6,6 +6,7 @@ import numpy as np
 
 from assessment.routing.interface import TOLERANCE, Answers, Points
 from assessment.routing.items import Array, ItemModel, ability_chances
+from assessment.routing.lattice import Lattice, normal_chance
 
 # No chance comes closer than this to 0 or 1 while the remaining questions could still overturn it.
 LEAST_DOUBT = 1e-4
@@ -27,6 +28,7 @@ class Outlook:
         self.rest, variance, third = self.unasked @ model.cumulants
         self.deviation = np.sqrt(variance + 1e-12)
         self.skew = np.clip(third / (variance * self.deviation + 1e-18), -1.5, 1.5)
+        self.lattice = Lattice(model, self.unasked, self.posterior)
 
     @classmethod
     def of(cls, model: ItemModel, points: Points) -> Self:
@@ -60,6 +62,8 @@ class Outlook:
         covariance += (density * (OWN_POINTS_WEIGHT / np.sqrt(2 * np.pi))) @ variance.T
         explained = np.einsum("csq,cs->sq", covariance * covariance, 1.0 * ((chances > 0) & (chances < 1)))
         explained /= self.posterior @ self.model.mean_squares.T - (self.posterior @ mean.T) ** 2 + 1e-12
+        # Of two identical questions the first wins, whatever the rounding.
+        explained *= 1 - 1e-9 * np.arange(len(mean))
         return chances, np.where(self.unasked > 0, explained, -1)
 
     def _reaching(self, totals: Array) -> tuple[Array, Array, Array]:
@@ -67,13 +71,10 @@ class Outlook:
 
         At one ability the remainder is near normal, with corrections for whole points and (Cornish-Fisher) for skew.
         """
-        step = self.model.point_step
         needed = totals - self.earned - TOLERANCE
-        edge = (np.ceil(needed / step) - 0.5) * step
-        z = ((self.rest - edge[:, :, None]) / self.deviation).clip(-6, 6)
+        z = ((self.rest - self.lattice.edge(needed)[:, :, None]) / self.deviation).clip(-6, 6)
         z += self.skew / 6 * (np.minimum(z * z, 4) - 1)
-        # Page's (1977) logistic form of the normal distribution, since NumPy has none.
-        given_ability = 1 / (1 + np.exp(z * (-1.5976 - 0.070566 * z * z)))
+        given_ability = normal_chance(z)
         chances = np.einsum("tsa,sa->ts", given_ability, self.posterior).clip(LEAST_DOUBT, 1 - LEAST_DOUBT)
         chances[needed > self.available] = 0
         chances[needed <= 0] = 1

@@ -70,7 +70,7 @@ def _compare(points: Points, scale: Scale, agreement: float, report: Callable[[f
 
     truth = np.concatenate(truths)
     joined = {method: np.concatenate(parts, axis=-1) for method, parts in outcomes.items()}
-    scores = {method: _score(truth, *outcome[0], scale.band_count) for method, outcome in joined.items()}
+    scores = {method: _score(truth, outcome[0], scale.band_count) for method, outcome in joined.items()}
     curve = {float(lengths.mean()): float((bands == truth).mean()) for bands, lengths in joined["adaptive"][::-1]}
     return Comparison(len(truth), float((np.concatenate(commonest) == truth).mean()), scores, sorted(curve.items()))
 
@@ -80,11 +80,12 @@ def _place(router: Router, students: Points) -> NDArray[np.intp]:
     if isinstance(router, AdaptiveRouter):
         lengths, reaching = Paths.follow(router.items, students, 0).stop_at(np.append(router.price, CURVE_PRICES))
         return np.stack([band_chances(reaching, router.items.caution).argmax(axis=0), lengths], axis=1)
-    replays = [replay(router, student) for student in students]
+    replays = replay(router, students)
     return np.array([[[each.last.band for each in replays], [len(each.asked) for each in replays]]])
 
 
-def _score(truth: NDArray[np.intp], bands: NDArray[np.intp], lengths: NDArray[np.intp], band_count: int) -> MethodScore:
+def _score(truth: NDArray[np.intp], outcome: NDArray[np.intp], band_count: int) -> MethodScore:
+    bands, lengths = outcome
     confusion = np.zeros((band_count, band_count), dtype=int)
     np.add.at(confusion, (truth, bands), 1)
     agreed = float((bands == truth).mean())

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
@@ -71,7 +71,7 @@ def _chart(comparison: Comparison) -> SafeString:
 def choose_method(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     quiz = quiz_for_teacher(request.user, quiz_id)
     if request.POST.get("method") not in Method.values:
-        raise Http404
+        return redirect("assessment:model", quiz.pk)
     method = Method(request.POST["method"])
     quizzes.choose_method(quiz, method)
     messages.success(

@@ -1,6 +1,7 @@
 """One student's likely result on the full test."""
 
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 
@@ -30,8 +31,9 @@ def estimate_student(model: ItemModel, answers: Answers) -> StudentEstimate:
     predicted = outlook.unasked[0] * (model.cumulants[0] @ outlook.posterior[0])
 
     # The totals still possible, thinned out where marks are very fine.
-    steps = round(available / model.point_step)
-    totals = earned + np.unique(np.linspace(0, steps, min(steps, MOST_TOTALS) + 1).round()) * model.point_step
+    steps = ceil(available / outlook.lattice.step[0] - TOLERANCE)
+    rises = np.linspace(0, steps, min(steps, MOST_TOTALS) + 1).round() * outlook.lattice.step[0]
+    totals = earned + np.minimum(rises, available)
     low, high = _narrowest_range(totals, temper(outlook.reaching(totals[:, None])[:, 0], model.caution))
 
     # Near a cut the mean can fall just outside the likeliest band, and the page shows the two side by side.

@@ -59,12 +59,9 @@ def estimate_class(
         values, trials = _as_answered(shares, asked, weights)
     else:
         values, trials = _as_predicted(model, shares, asked, weights, members)
-    results = [
-        _share(value if known else nan, count, round(answers))
-        for value, count, answers, known in zip(
-            values, trials, groups @ asked.sum(axis=0), weights.any(axis=1), strict=True
-        )
-    ]
+    values[weights.sum(axis=1) == 0] = nan
+    answers = groups @ asked.sum(axis=0)
+    results = [_share(*group) for group in zip(values, trials, answers.astype(int).tolist(), strict=True)]
     return ClassEstimate(results[: len(worth)], results[len(worth) :])
 
 
@@ -101,7 +98,7 @@ def _as_predicted(model: ItemModel, shares: Array, asked: Array, weights: Array,
     variance = weights**2 @ luck + (ability_errors**2).sum(axis=0)
     variance += ((sensitivity @ shift_covariance) * sensitivity).sum(axis=1)
     with np.errstate(divide="ignore"):
-        return values, np.maximum(values * (1 - values), 1e-9) / variance
+        return values, np.maximum(values * (1 - values), 1e-9) / (variance * model.caution**2)
 
 
 def _fit_class(model: ItemModel, shares: Array, asked: Array, members: Array) -> tuple[Curves, Array, Array]:
@@ -134,4 +131,4 @@ def _swing(curves: Curves, posterior: Array, abilities: Array) -> Array:
     """How far each predicted share moves with one standard error of the student's ability: students × questions."""
     centred = abilities - (posterior @ abilities)[:, None]
     error = np.sqrt((posterior * centred**2).sum(axis=1, keepdims=True) + 1e-12)
-    return (posterior * centred / error) @ curves.mean.T
+    return np.asarray((posterior * centred / error) @ curves.mean.T)

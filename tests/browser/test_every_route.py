@@ -1,0 +1,38 @@
+import pytest
+from django.conf import settings
+from django.test import Client
+
+from tests.browser.checks import assert_accessible
+from tests.routes import ROLES, all_routes, make_world
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_every_page_is_accessible(request, browser, live_server, new_page, width):
+    world = make_world(request)
+    routes = {name: route for name, route in all_routes(world).items() if route.method == "get"}
+    # Django admin is Django's own design.
+    del routes["admin:index"]
+    faults, seen = [], set()
+    for role in ROLES:
+        client, page = Client(), new_page(width)
+        if role != "anonymous":
+            client.force_login(getattr(world, role))
+            cookie = client.cookies[settings.SESSION_COOKIE_NAME]
+            page.context.add_cookies([{"name": cookie.key, "value": cookie.value, "url": live_server.url}])
+        for route in routes.values():
+            if role not in route.allowed:
+                continue
+            answer = client.get(route.path)
+            is_page = answer.status_code == 200 and answer.content.lstrip().startswith(b"<!doctype")
+            # Roles that get the same templates at the same address see the same page.
+            look = (route.path, tuple(template.name for template in answer.templates))
+            if is_page and look not in seen:
+                seen.add(look)
+                page.goto(live_server.url + route.path)
+                page.evaluate("document.querySelectorAll('details').forEach((each) => { each.open = true; })")
+                try:
+                    assert_accessible(page)
+                except AssertionError as fault:
+                    faults.append(str(fault))
+    assert len(seen) > len(routes) / 2
+    assert not faults, "\n\n".join(faults)
