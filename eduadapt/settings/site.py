@@ -9,6 +9,7 @@ INSTALLED_APPS = [
     "eduadapt.accounts",
     "eduadapt.courses",
     "eduadapt.jobs",
+    "eduadapt.markup",
     "assessment",
     "django.contrib.admin",
     "django.contrib.auth",

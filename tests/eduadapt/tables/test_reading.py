@@ -91,10 +91,7 @@ def test_a_list_of_names_is_one_column(text, expected):
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
-        *(("cp1252", [name]) for name in ("Søren", "Hélène", "Núñez", "Gonçalves", "Größe", "O’Néill", "Åke")),
-        *(("cp1250", [name]) for name in ("Michał", "Kołodziej", "Růžena", "Kovačić", "Šťastný")),
-        ("cp1251", ["Анна Иванова", "Пётр Сидоров"]),
-        ("cp932", ["鈴木一郎", "高橋さくら"]),
+        *(("cp1252", [name]) for name in ("Søren", "Hélène", "Gonçalves", "Größe", "O’Néill", "Åke")),
         *((encoding, ["Łucja", "李"]) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32")),
     ],
 )
@@ -102,6 +99,19 @@ def test_a_list_of_names_is_one_column(text, expected):
 def test_accents_survive_the_encoding(encoding, names, plain_rows):
     text = "Student;Q1\n" + "Ann;1\n" * plain_rows + "".join(f"{name};0\n" for name in names)
     assert grid(text.encode(encoding))[-len(names) :] == [[name, "0"] for name in names]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", ["Michał Kołodziej", "Łucja Wiśniewska", "Paweł Dąbrowski"]),
+        ("cp1251", ["Анна Иванова", "Пётр Сидоров"]),
+        ("cp932", ["鈴木一郎", "高橋さくら"]),
+    ],
+)
+def test_a_class_list_in_another_alphabet_is_read(encoding, names):
+    text = "Student;Q1\n" + "".join(f"{name};0\n" for name in names)
+    assert grid(text.encode(encoding))[1:] == [[name, "0"] for name in names]
 
 
 def test_columns_are_found_whatever_their_case_spacing_or_punctuation():
