@@ -3,6 +3,9 @@
 import unicodedata
 from difflib import SequenceMatcher
 
+# Phones and word processors swap these in unasked.
+AS_ON_A_KEYBOARD = str.maketrans("’‘ʼ‐‑–", "'''---")
+
 
 def tidy(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).split())
@@ -14,8 +17,8 @@ def key(name: str) -> str:
 
 
 def person_key(name: str) -> str:
-    """Equal for "Novak, Ana" and "ana novak"."""
-    family, _, given = name.partition(",")
+    """Equal for "O'Neil, Ana" and "ana o’neil"."""
+    family, _, given = name.translate(AS_ON_A_KEYBOARD).partition(",")
     return key(f"{given} {family}")
 
 

@@ -83,6 +83,9 @@ def test_an_empty_site_becomes_a_class_with_work_to_do(visit):
     course.activities.create(kind="reading", title="Chapter one", link=course.get_absolute_url())
     press(teacher, "Work")
     press(teacher, "Assign")
+    teacher.set_viewport_size({"width": 360, "height": 800})
+    hour, line = teacher.get_by_label("Due time for 8B").bounding_box(), teacher.locator(".rows").bounding_box()
+    assert hour["x"] + hour["width"] <= line["x"] + line["width"] + 1
     teacher.get_by_label("Due date for 8B").fill("2040-01-10")
     expect(teacher.get_by_label("8B", exact=True)).to_be_checked()
     press(teacher, "Assign")

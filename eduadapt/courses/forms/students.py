@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django import forms
@@ -5,7 +6,8 @@ from django.utils.translation import gettext_lazy as _
 
 from eduadapt.accounts.typed_codes import tidied
 from eduadapt.courses.models import Course, Enrolment, Group
-from eduadapt.tables import Row, Table, heading_key, read_table
+from eduadapt.courses.rosters.reading import has_name_heading
+from eduadapt.tables import Row, Table, read_table
 
 
 class CodeForm(forms.Form):
@@ -60,9 +62,10 @@ class NameListForm(forms.Form):
     )
 
     def table(self) -> Table:
-        """Typed lines are whole names, commas and all. Rows pasted from a spreadsheet hold tabs."""
+        """Typed lines are whole names, commas and all. A pasted table has tabs, or headings."""
         text, name = self.cleaned_data["names"], str(_("Your list"))
-        if "\t" in text:
+        first = re.split("[,;]", text.splitlines()[0])
+        if "\t" in text or (len(first) > 1 and has_name_heading(first)):
             return read_table(text.encode("utf-8-sig"), name)
         rows = [Row(number, [line.strip()]) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
-        return Table(name, ["Name"], [row for row in rows if heading_key(row.cells[0]) not in ("name", "names")])
+        return Table(name, ["Name"], rows[1:] if has_name_heading(first) else rows)

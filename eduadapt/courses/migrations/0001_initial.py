@@ -223,13 +223,19 @@ class Migration(migrations.Migration):
                 (
                     "activity",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="results", to="courses.activity"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="results",
+                        to="courses.activity",
                     ),
                 ),
                 (
                     "learner",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="results", to="accounts.learner"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="results",
+                        to="accounts.learner",
                     ),
                 ),
             ],
@@ -302,7 +308,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="result",
-            index=models.Index(fields=["activity", "learner"], name="courses_res_activit_973bc4_idx"),
+            index=models.Index(fields=["activity", "learner", "known_at", "status"], name="results_by_activity"),
+        ),
+        migrations.AddIndex(
+            model_name="result",
+            index=models.Index(fields=["learner", "activity"], name="results_by_learner"),
         ),
         migrations.AddConstraint(
             model_name="topic",

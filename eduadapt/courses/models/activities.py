@@ -70,8 +70,8 @@ class Result(AppendOnly):
         EXCUSED = "excused", _("Excused")
         REOPENED = "reopened", _("Open again")
 
-    learner = models.ForeignKey(Learner, on_delete=models.CASCADE, related_name="results")
-    activity = models.ForeignKey(Activity, on_delete=models.CASCADE, related_name="results")
+    learner = models.ForeignKey(Learner, on_delete=models.CASCADE, related_name="results", db_index=False)
+    activity = models.ForeignKey(Activity, on_delete=models.CASCADE, related_name="results", db_index=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.DONE)
     score = models.FloatField(null=True, blank=True)
     out_of = models.FloatField(null=True, blank=True)
@@ -82,7 +82,11 @@ class Result(AppendOnly):
     known_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = [models.Index(fields=["activity", "learner"])]
+        # These stand in for the foreign keys' own, and answer questions about a whole course without reading a row.
+        indexes = [
+            models.Index(fields=["activity", "learner", "known_at", "status"], name="results_by_activity"),
+            models.Index(fields=["learner", "activity"], name="results_by_learner"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.learner}: {self.activity}"

@@ -5,7 +5,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from eduadapt.accounts.models import ExternalId, SignInCode, User
 from eduadapt.accounts.services.codes import find_code, unused_codes
-from eduadapt.courses.models import Course, Enrolment, Result
+from eduadapt.courses.models import Activity, Course, Enrolment, Result
 
 
 def resettable_by(teacher: User) -> QuerySet[User]:
@@ -20,7 +20,7 @@ def resettable_by(teacher: User) -> QuerySet[User]:
     return User.objects.filter(
         Exists(places),
         ~Exists(places.exclude(course__in=courses)),
-        ~Exists(results.exclude(activity__course__in=courses)),
+        ~Exists(results.exclude(activity__in=Activity.objects.filter(course__in=courses))),
         ~Exists(from_other_systems),
         courses_taught=None,
         is_active=True,
@@ -41,7 +41,9 @@ def usable_code(text: str) -> SignInCode | None:
 
 
 def codes_to_print(teacher: User, course: Course) -> QuerySet[SignInCode]:
-    return unused_codes().filter(issued_by=teacher, user__in=_students(teacher, course)).select_related("user")
+    # Asked code by code, so that looking up one student's code does not apply the rule to the whole course.
+    is_theirs = Exists(_students(teacher, course).filter(pk=OuterRef("user")))
+    return unused_codes().filter(is_theirs, issued_by=teacher).select_related("user")
 
 
 def never_signed_in(teacher: User, course: Course) -> QuerySet[User]:
@@ -54,5 +56,6 @@ def waiting_for_a_slip(teacher: User, course: Course) -> QuerySet[User]:
 
 
 def _students(teacher: User, course: Course) -> QuerySet[User]:
-    enrolled = course.enrolments.filter(status=Enrolment.Status.ACTIVE)
-    return resettable_by(teacher).filter(pk__in=enrolled.values("learner__user"))
+    return resettable_by(teacher).filter(
+        learner__enrolments__course=course, learner__enrolments__status=Enrolment.Status.ACTIVE
+    )

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Lower
 
 from eduadapt.accounts.models import ExternalId
@@ -32,6 +32,14 @@ def students_of(course: Course, search: str = "") -> QuerySet[Enrolment]:
         by_name = Q(shown_name__icontains=word) | Q(shown_name__icontains=word.capitalize())
         enrolments = enrolments.filter(by_name | by_username | Q(number__icontains=word))
     return enrolments
+
+
+def possible_duplicates(enrolment: Enrolment, search: str = "") -> QuerySet[Enrolment]:
+    """The course's other students, those who share most words of the name first."""
+    others = students_of(enrolment.course, search).exclude(status=Status.INVITED).exclude(pk=enrolment.pk)
+    words = enrolment.name.replace(",", " ").split()
+    shared = sum((Case(When(learner__name__icontains=word, then=1), default=0) for word in words), Value(0))
+    return others.alias(shared=shared).order_by("-shared", Lower("learner__name"), "pk")
 
 
 def groups_with_sizes(course: Course) -> QuerySet[Group]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass, replace
 
@@ -34,9 +35,18 @@ HEADINGS = {
 }
 LONGEST = {"name": 150, "number": 150, "username": 150, "email": 254, "group": 80}
 NOTHING = {"-", "–", "NA", "N/A", "n/a", "NULL"}
+# "NA" is also a name, in a list that puts surnames in capitals.
+NO_NAME = NOTHING - {"NA"}
+# What a spreadsheet's number format adds to a whole number.
+ZERO_DECIMALS = re.compile(r"(\d+)[.,]0{1,2}")
+THOUSANDS = re.compile(r"[1-9]\d{0,2}([ ,.'’])\d{3}(\1\d{3})*")
+LIST_MARK = re.compile(r"^(\d+[.)]\s*|\d+\s+|[-–•*]\s+)(?=[^\W\d])")
 STUDENT_ROLES = {"", "student", "studentenrollment", "learner", "pupil"}
 # Rows that gradebooks and class lists put among the students.
-NOT_A_STUDENT = re.compile(r"(points possible|(overall |class |group )?average|student, test|total\b.*)", re.IGNORECASE)
+NOT_A_STUDENT = re.compile(
+    r"points possible|(overall |class |group )?average|student, test|total\b.*|(class|group|section|year) \d\S*",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -65,8 +75,16 @@ class Roster:
         return cls(filename, [Listed(*each) for each in students], left_out)
 
 
+def has_name_heading(cells: list[str]) -> bool:
+    headings = {heading_key(each) for field in ("name", "first", "last") for each in HEADINGS[field].split(",")}
+    return not headings.isdisjoint(map(heading_key, cells))
+
+
 def number_key(number: str) -> str:
-    """Spreadsheets drop leading zeros."""
+    """Equal however a spreadsheet has formatted it: it drops leading zeros, and may group the thousands."""
+    number = _plain_number(number)
+    if THOUSANDS.fullmatch(number):
+        number = re.sub(r"\D", "", number)
     return number.casefold().lstrip("0") or number
 
 
@@ -78,10 +96,12 @@ def read_roster(table: Table) -> Roster:
     students: dict[object, Listed] = {}
     left_out, problems = [], []
     for row in rows:
-        cells = {field: "" if row.cells[at] in NOTHING else tidy(row.cells[at]) for field, at in columns.items()}
+        cells = {field: _cell(field, row.cells[at]) for field, at in columns.items()}
         student = _listed(row.number, cells)
         details = replace(student, row=0)
-        if reason := _why_not_a_student(student, cells):
+        if _repeats_header(row, table):
+            left_out.append(table.problem(_("Repeats the headings."), row=row.number))
+        elif reason := _why_not_a_student(student, cells):
             left_out.append(table.problem(reason, row=row.number))
         elif details in students:
             left_out.append(table.problem(_("Repeats row %(row)d.") % {"row": students[details].row}, row=row.number))
@@ -124,8 +144,22 @@ def _stands_out(first: str, others: list[str]) -> bool:
     )
 
 
+def _repeats_header(row: Row, table: Table) -> bool:
+    # In a bare list of names, the "header" is the first student.
+    return list(map(key, row.cells)) == list(map(key, table.header)) and has_name_heading(row.cells)
+
+
+def _cell(field: str, text: str) -> str:
+    return "" if text in (NO_NAME if field in ("first", "last") else NOTHING) else tidy(text)
+
+
+def _plain_number(number: str) -> str:
+    number = unicodedata.normalize("NFKC", number).removeprefix("'")
+    return whole[1] if (whole := ZERO_DECIMALS.fullmatch(number)) else number
+
+
 def _listed(row: int, cells: dict[str, str]) -> Listed:
-    name, first, last = (cells.get(field, "") for field in ("name", "first", "last"))
+    name, first, last = (LIST_MARK.sub("", cells.get(field, "")) for field in ("name", "first", "last"))
     words = set(name.replace(",", " ").split())
     if first and last:
         name = f"{first} {last}"
@@ -135,7 +169,7 @@ def _listed(row: int, cells: dict[str, str]) -> Listed:
     return Listed(
         row,
         name,
-        number=cells.get("number", "").removeprefix("'"),
+        number=_plain_number(cells.get("number", "")),
         username=User.normalize_username(cells.get("username", "")),
         email=cells.get("email", "").lower(),
         group=cells.get("group", ""),

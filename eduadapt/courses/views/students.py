@@ -18,7 +18,7 @@ from eduadapt.courses.forms.students import GroupChoiceForm, StudentsForm
 from eduadapt.courses.models import Course, Enrolment
 from eduadapt.courses.queries.access import course_for_teacher, enrolment_for_teacher
 from eduadapt.courses.queries.resets import codes_to_print, may_reset
-from eduadapt.courses.queries.students import counts_by_status, groups_with_sizes, students_of
+from eduadapt.courses.queries.students import counts_by_status, groups_with_sizes, possible_duplicates, students_of
 from eduadapt.courses.queries.work import work_of
 from eduadapt.courses.services import students
 
@@ -92,7 +92,7 @@ def reset(request: HttpRequest, enrolment_id: UUID) -> HttpResponse:
 def merge(request: HttpRequest, enrolment_id: UUID) -> HttpResponse:
     first = enrolment_for_teacher(request.user, enrolment_id)
     search = request.GET.get("search", "")
-    others = students_of(first.course, search).exclude(status=Status.INVITED).exclude(pk=first.pk)
+    others = possible_duplicates(first, search)
     context = {"student": first, "search": search, "page": Paginator(others, 50).get_page(request.GET.get("page"))}
     return render(request, "courses/merge_choose.html", context)
 

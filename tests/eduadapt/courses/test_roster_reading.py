@@ -22,6 +22,9 @@ def read(text):
         "Student,ID,Lab\n,,Manual Posting\nPoints Possible,,10\nAna Novak,1,3\nBo Li,2,4\n",
         "role,givenName,familyName\nteacher,Cy,Ash\nstudent,Ana,Novak\nstudent,Bo,Li\n",
         "Student,Name\n1001,Ana Novak\n1002,Bo Li\n",
+        "1. Ana Novak\n2) Bo Li\n",
+        "Name\n• Ana Novak\n- Bo Li\n",
+        "Class 8A\nName,Group\nAna Novak,8A\nClass 8B\nName,Group\nBo Li,8B\n",
     ],
 )
 def test_lists_as_people_keep_them_give_the_same_names(text):
@@ -68,6 +71,7 @@ Ana Novak,,,
         ("Class 8A\nAna Novak\nBo Li\n", "heading or a student"),
         ("Ana Novak,8A\nBo Li,8B\n", "No column is headed"),
         ("Name,Group\n", "no students"),
+        ("Ana Novak\nBo Li\nAna Novak\n", "is in row 1 too"),
     ],
 )
 def test_an_unclear_list_is_not_guessed_at(text, cause):
@@ -92,3 +96,24 @@ def test_a_repeated_row_is_taken_once_and_siblings_may_share_an_address():
 def test_other_systems_exports_serve_as_rosters(shared, path, first):
     student = read_roster(read_table((shared / "formats" / path).read_bytes(), path)).students[0]
     assert (student.name, student.number, student.username) == first
+
+
+@pytest.mark.parametrize("spelling", ["1001.0", "1001,00", "1 001", "1,001", "1.001", "１００１", "'001001"])
+def test_a_number_is_the_same_however_a_spreadsheet_formats_it(spelling):
+    with pytest.raises(TableError, match="Row 2 has the student number"):
+        read(f"Name;ID\nAna Novak;1001\nBo Li;{spelling}\n")
+
+
+def test_a_number_loses_empty_decimals_but_keeps_its_own_punctuation():
+    roster = read("Name;ID\nAna Novak;1001.0\nBo Li;12.345.678\nCy Ash;8.1\nDi Fox;81\n")
+    assert [each.number for each in roster.students] == ["1001", "12.345.678", "8.1", "81"]
+
+
+def test_na_is_a_surname_but_not_a_number():
+    [student] = read("First name,Surname,ID\nMin,NA,NA\n").students
+    assert (student.name, student.number) == ("Min NA", "")
+
+
+def test_a_curly_apostrophe_does_not_make_another_person():
+    with pytest.raises(TableError, match="is in row 2 too"):
+        read("Name\nAna O'Neil\nAna O’Neil\n")

@@ -131,7 +131,16 @@ def test_a_list_does_not_bring_back_a_merged_duplicate(take, teacher, course, st
     assert not User.objects.filter(username="anovak").exists()
 
 
-@pytest.mark.parametrize("names", ["Novak, Ana\r\n\r\nBo Li", "Name\tID\nNovak, Ana\t1\nBo Li\t2"])
+@pytest.mark.parametrize(
+    "names",
+    [
+        "Novak, Ana\r\n\r\nBo Li",
+        "Name\tID\nNovak, Ana\t1\nBo Li\t2",
+        "Student name\nNovak, Ana\nBo Li",
+        "Name;ID\nNovak, Ana;1\nBo Li;2",
+        "1. Novak, Ana\n2. Bo Li",
+    ],
+)
 def test_names_can_be_typed_or_pasted(teaching, course, names):
     teaching.post(teaching.post(reverse("courses:roster", args=[course.pk]), {"names": names}).url)
     assert {each.learner.user.username for each in course.enrolments.all()} == {"ana.novak", "bo.li"}

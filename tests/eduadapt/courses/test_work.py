@@ -140,6 +140,36 @@ def test_excusing_is_history_and_can_be_undone(teaching, activity, student):
     assert list(activity.results.values_list("score", flat=True)) == [None, None]
 
 
+@pytest.mark.parametrize(
+    ("status", "due", "heading"),
+    [
+        ("reopened", None, "To do"),
+        ("reopened", -1, "Overdue"),
+        ("missing", 1, "To do"),
+        ("missing", None, "Overdue"),
+    ],
+)
+def test_a_result_that_is_taken_back_leaves_the_work_to_do(
+    teaching, client_of, activity, student, status, due, heading
+):
+    activity.assignments.create(due_at=due and days(due))
+    activity.results.create(learner=student.learner, band="excellent")
+    activity.results.create(learner=student.learner, status=status)
+    for path in ("/", activity.course.get_absolute_url()):
+        page = client_of(student).get(path).text
+        assert f"<h2>{heading}</h2>" in page
+        assert 'href="/chapter/">Open' in page
+        assert "excellent" not in page
+        assert "0 of 1 finished" in teaching.get(path).text
+
+
+def test_the_likeliest_duplicate_is_offered_first(teaching, course, student):
+    for name in ("aaron", "zoe.student", "beth"):
+        enrol(course, name)
+    page = teaching.get(reverse("courses:merge", args=[place(student).pk])).context["page"]
+    assert [each.learner.user.username for each in page] == ["zoe.student", "aaron", "beth"]
+
+
 def test_finished_work_cannot_be_excused(activity, student):
     activity.assignments.create()
     activity.results.create(learner=student.learner, status="late")
