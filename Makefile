@@ -10,7 +10,7 @@ demo: .venv/installed
 	$(BIN)/python manage.py demo --port $(PORT) --open
 
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

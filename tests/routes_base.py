@@ -41,7 +41,7 @@ def routes(world):
     table = {
         "home": ([], SIGNED_IN),
         "account_login": ([], EVERYONE),
-        "account_logout": ([], SIGNED_IN),
+        "account_logout": ([], EVERYONE),
         "account_inactive": ([], EVERYONE),
         # Shut by default, once there is an administrator, and outside the demo.
         "account_signup": ([], set()),

@@ -22,7 +22,9 @@ def outcome(world, role, route, method):
         response = getattr(client, method)(route.path)
         transaction.set_rollback(True)
     sign_in_pages = (reverse("account_login"), reverse("admin:login"))
-    if response.status_code in (403, 404) or response.get("Location", "").startswith(tuple(f"{page}?" for page in sign_in_pages)):
+    if response.status_code in (403, 404) or response.get("Location", "").startswith(
+        tuple(f"{page}?" for page in sign_in_pages)
+    ):
         return "refused"
     return "allowed" if response.status_code in (200, 204, 302) else response.status_code
 

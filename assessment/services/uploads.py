@@ -144,7 +144,7 @@ def remove_upload(quiz: Quiz, upload_id: UUID) -> None:
     Result.objects.bulk_create(
         result_of(left[each])
         if each in left
-        else Result(learner_id=each, activity_id=quiz.pk, status=Result.Status.MISSING)
+        else Result(learner_id=each, activity_id=quiz.pk, status=Result.Status.REOPENED)
         for each in students
     )
     relearn_sharing(sheet_of(quiz.version_id))

@@ -71,7 +71,9 @@ def test_previewing_and_switching_type_keep_the_text_and_save_nothing(as_teacher
 
 
 @pytest.mark.parametrize(("results", "keeps_model"), [("keep", True), ("drop", False)])
-def test_editing_a_question_with_results_asks_what_they_now_mean(as_teacher, course, adaptive_quiz, results, keeps_model):
+def test_editing_a_question_with_results_asks_what_they_now_mean(
+    as_teacher, course, adaptive_quiz, results, keeps_model
+):
     question, sent = course.questions.get(name="Q1"), WRITTEN | OPTIONS | {"stem": "Changed"}
     assert "This question has results" in text_of(as_teacher.post(url("edit_question", question), sent))
     assert question.versions.count() == 1
@@ -106,7 +108,10 @@ def test_another_courses_question_cannot_be_added(as_teacher, outsider, quiz):
 
 def test_an_assigned_quiz_cannot_be_made_impossible_to_take(as_teacher, course):
     quiz, untyped = make_quiz(course, 1), create_question(course, Draft("Column"))
-    for route, sent in (("pick", {"questions": [untyped.pk]}), ("arrange", {"remove": course.questions.get(name="Q1").pk})):
+    for route, sent in (
+        ("pick", {"questions": [untyped.pk]}),
+        ("arrange", {"remove": course.questions.get(name="Q1").pk}),
+    ):
         assert "Make it a draft again first" in text_of(as_teacher.post(url(route, quiz), sent, follow=True))
     assert labels(quiz) == ["Q1"]
 
@@ -125,7 +130,9 @@ def test_the_bank_is_searched_by_words_and_topic(as_teacher, course, quiz):
 
 
 def test_bands_are_renamed_and_sorted_by_their_cuts(as_teacher, quiz):
-    as_teacher.post(url("settings", quiz), SETTINGS | {"band_0": "C", "band_1": "A", "cut_1": 4, "band_3": "B", "cut_3": 2})
+    as_teacher.post(
+        url("settings", quiz), SETTINGS | {"band_0": "C", "band_1": "A", "cut_1": 4, "band_3": "B", "cut_3": 2}
+    )
     quiz.refresh_from_db()
     assert [(band.name, band.cut) for band in sheet_of(quiz.version_id).bands] == [("C", 0), ("B", 2), ("A", 4)]
     assert quiz.activity.title == "Renamed"
@@ -148,8 +155,13 @@ def test_impossible_bands_are_refused(as_teacher, quiz, change, message):
 
 def test_asking_for_more_agreement_relearns_a_longer_quiz(as_teacher, adaptive_quiz):
     before = adaptive_quiz.model.comparison["methods"]["adaptive"]["questions"]
-    same_bands = {f"band_{at}": name for at, name in enumerate(adaptive_quiz.version.bands)} | {"cut_1": 50, "cut_2": 80}
-    as_teacher.post(url("settings", adaptive_quiz), SETTINGS | same_bands | {"unit": "percent", "agreement_percent": 99})
+    same_bands = {f"band_{at}": name for at, name in enumerate(adaptive_quiz.version.bands)} | {
+        "cut_1": 50,
+        "cut_2": 80,
+    }
+    as_teacher.post(
+        url("settings", adaptive_quiz), SETTINGS | same_bands | {"unit": "percent", "agreement_percent": 99}
+    )
     learn(adaptive_quiz)
     assert adaptive_quiz.model.comparison["methods"]["adaptive"]["questions"] > before
 

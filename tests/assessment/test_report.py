@@ -87,7 +87,9 @@ def test_past_students_are_reported_apart_from_the_class(course, adaptive_quiz):
     assert (len(Report(adaptive_quiz).entries), len(Report(adaptive_quiz, "past").entries)) == (1, 60)
 
 
-def test_the_export_tells_not_asked_from_blank_from_wrong_and_marks_estimates(as_teacher, student, classmate, adaptive_quiz):
+def test_the_export_tells_not_asked_from_blank_from_wrong_and_marks_estimates(
+    as_teacher, student, classmate, adaptive_quiz
+):
     attempt = record_answer(start(adaptive_quiz, student), position=0, response=None)
     attempt = sit(adaptive_quiz, student, knows=lambda index: False)
     idle, row = exported(as_teacher, adaptive_quiz)

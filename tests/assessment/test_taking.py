@@ -172,7 +172,9 @@ def test_an_attempt_keeps_the_questions_and_keys_that_it_started_with(as_student
     assert answer_all(attempt).score == 4
 
 
-def test_finishing_after_the_due_date_is_late_but_going_on_for_an_exact_result_is_not(student, classmate, adaptive_quiz):
+def test_finishing_after_the_due_date_is_late_but_going_on_for_an_exact_result_is_not(
+    student, classmate, adaptive_quiz
+):
     punctual = sit(adaptive_quiz, student)
     adaptive_quiz.activity.assignments.update(due_at=timezone.now() - timedelta(minutes=1))
     continue_in_full(punctual)

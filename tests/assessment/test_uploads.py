@@ -153,7 +153,9 @@ def test_uploading_again_after_the_roster_moves_the_row_to_the_account(course, q
     assert Attempt.objects.standing().get().learner == newcomer.learner
 
 
-@pytest.mark.parametrize(("empty", "points", "blanks"), [("unasked", [1, None, 1, 1], []), ("blank", [1, 0, 1, 1], [1])])
+@pytest.mark.parametrize(
+    ("empty", "points", "blanks"), [("unasked", [1, None, 1, 1], []), ("blank", [1, 0, 1, 1], [1])]
+)
 def test_the_teacher_says_what_an_empty_cell_means(as_teacher, quiz, empty, points, blanks):
     confirm(as_teacher, send_file(as_teacher, quiz, HEADER + "a,1,,1,1\nb,1,1,1,1"), empty=empty)
     attempt = Attempt.objects.get(learner__name="a")

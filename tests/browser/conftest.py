@@ -40,7 +40,9 @@ def new_page(browser, page_faults):
             page_faults.append(f"{source}: {message.text}")
 
     def open_page(width=1280, **options):
-        context = browser.new_context(viewport={"width": width, "height": 800}, locale="en-GB", **options)
+        # Contrast cannot be judged while a colour fades.
+        options = {"locale": "en-GB", "reduced_motion": "reduce", **options}
+        context = browser.new_context(viewport={"width": width, "height": 800}, **options)
         contexts.append(context)
         context.on("console", note)
         context.on("weberror", lambda failure: page_faults.append(str(failure.error)))

@@ -1,8 +1,8 @@
 import pytest
-from django.conf import settings
 from django.test import Client
 
 from tests.browser.checks import assert_accessible
+from tests.browser.steps import sign_in
 from tests.routes import ROLES, all_routes, make_world
 
 
@@ -14,11 +14,8 @@ def test_every_page_is_accessible(request, browser, live_server, new_page, width
     del routes["admin:index"]
     faults, seen = [], set()
     for role in ROLES:
-        client, page = Client(), new_page(width)
-        if role != "anonymous":
-            client.force_login(getattr(world, role))
-            cookie = client.cookies[settings.SESSION_COOKIE_NAME]
-            page.context.add_cookies([{"name": cookie.key, "value": cookie.value, "url": live_server.url}])
+        page = new_page(width)
+        client = Client() if role == "anonymous" else sign_in(page, getattr(world, role), live_server.url)
         for route in routes.values():
             if role not in route.allowed:
                 continue

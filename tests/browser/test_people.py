@@ -7,9 +7,7 @@ from playwright.sync_api import expect
 
 from eduadapt.accounts.services.links import first_administrator_path
 from eduadapt.courses.models import Course
-from tests.browser.checks import assert_accessible
-
-PASSWORD = "three plain words"
+from tests.browser.steps import PASSWORD, choose_password, enter_code, press
 
 
 @pytest.fixture
@@ -20,27 +18,6 @@ def visit(new_page, live_server):
         return page
 
     return open_at
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first.click()
-    assert_accessible(page)
-
-
-def choose_password(page, name=None, username=None):
-    if name:
-        page.get_by_label("Full name").fill(name)
-        page.get_by_label("Username").fill(username)
-    page.get_by_label("New password").fill(PASSWORD)
-    page.get_by_label("The same password again").fill(PASSWORD)
-    page.keyboard.press("Enter")
-    page.get_by_role("button", name="Sign out").wait_for()
-
-
-def enter_code(page, code):
-    press(page, "Enter a code")
-    page.get_by_label("Code").fill(code.lower())
-    press(page, "Continue")
 
 
 def test_an_empty_site_becomes_a_class_with_work_to_do(visit):
