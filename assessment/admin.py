@@ -79,6 +79,39 @@ class ResponseAdmin(HistoryAdmin):
 
 @admin.register(models.Mark)
 class MarkAdmin(HistoryAdmin):
-    list_display = ["__str__", "response__attempt__learner", "response", "created_at"]
-    list_select_related = ["response__attempt__learner"]
-    search_fields = ["response__attempt__learner__name"]
+    list_display = ["__str__", "attempt__learner", "attempt", "is_by_hand", "created_at"]
+    list_select_related = ["attempt__learner"]
+    search_fields = ["attempt__learner__name"]
+
+
+@admin.register(models.Regrade)
+class RegradeAdmin(HistoryAdmin):
+    list_display = ["description", "quiz", "user", "created_at"]
+    list_select_related = ["quiz__activity", "user"]
+    search_fields = ["description", "quiz__activity__title"]
+
+
+@admin.register(models.ResultChange)
+class ResultChangeAdmin(HistoryAdmin):
+    list_display = ["__str__", "attempt__learner", "regrade", "old_band", "new_band"]
+    list_select_related = ["attempt__learner", "regrade"]
+    search_fields = ["attempt__learner__name"]
+
+
+@admin.register(models.Allowance)
+class AllowanceAdmin(HistoryAdmin):
+    list_display = ["__str__", "quiz", "extra_minutes", "closes_at", "attempts_allowed"]
+    list_select_related = ["quiz__activity", "learner", "group"]
+    search_fields = ["learner__name", "group__name", "quiz__activity__title"]
+
+
+@admin.register(models.Passage)
+class PassageAdmin(HistoryAdmin):
+    list_display = ["title", "course"]
+    search_fields = ["title", "text"]
+
+
+@admin.register(models.Media)
+class MediaAdmin(HistoryAdmin):
+    list_display = ["name", "course", "size", "created_at"]
+    search_fields = ["name", "course__title"]

@@ -8,7 +8,8 @@ class AssessmentConfig(AppConfig):
 
     def ready(self) -> None:
         from assessment.queries.readiness import LEARN
-        from assessment.services.attempts import move_attempts
+        from assessment.services.deadlines import CLOSE
+        from assessment.services.invigilating import move_student
         from assessment.services.quizzes import QUIZ
         from eduadapt import registry
         from eduadapt.jobs.kinds import register_job
@@ -20,6 +21,7 @@ class AssessmentConfig(AppConfig):
             report_route="assessment:report",
         )
         registry.course_tabs["bank"] = registry.CourseTab(label=_("Question bank"), route="assessment:bank")
-        registry.learner_mergers.append(move_attempts)
+        registry.learner_mergers.append(move_student)
         registry.demo_builders.append("assessment.demo.build")
-        register_job(LEARN, "assessment.tasks.learn_routing", queue="long")
+        register_job(LEARN, "assessment.tasks.learning.learn_routing", queue="long")
+        register_job(CLOSE, "assessment.tasks.deadlines.close_attempts", queue="short")

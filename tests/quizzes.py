@@ -5,15 +5,23 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils.html import strip_tags
 
+from assessment.drafts import Draft
 from assessment.importing.points_table import read_points_table
-from assessment.services.attempts import record_answer, start_attempt
-from assessment.services.questions import Draft, create_question
+from assessment.queries.sheets import sheet_of
+from assessment.question_types.choice import single_key
+from assessment.question_types.typed import typed_key
+from assessment.services.attempts import record_answer, save_answers, start_attempt, submit
+from assessment.services.questions import create_question
 from assessment.services.quizzes import add_questions, create_quiz
 from assessment.services.uploads import import_table
 from eduadapt.courses.models import Assignment
 from eduadapt.jobs.running import run_waiting_jobs
 
 RIGHT, WRONG = 0, 1
+# What the settings page sends for a new quiz, but for its bands.
+SETTINGS = {"title": "Renamed", "purpose": "check", "mode": "adaptive", "agreement_percent": 90, "unit": "points"}
+SETTINGS |= {"attempts_allowed": 1, "counted": "last", "shows_answers": "on", "allows_exact": "on"}
+SETTINGS |= {"plays_allowed": 2, "skips_allowed": 2, "check_percent": 0, "trial_percent": 50}
 
 
 def choice(number, **fields):
@@ -22,8 +30,8 @@ def choice(number, **fields):
         "name": f"Q{number}",
         "kind": "choice",
         "stem": f"Stem number {number}?",
-        "content": {"options": [f"first {number}", f"second {number}"]},
-        "key": {"right": RIGHT},
+        "content": {"options": [f"first {number}", f"second {number}"], "shuffle": True},
+        "key": single_key(RIGHT, 2),
         "feedback": f"Secret feedback {number}",
         "topics": ["Odd" if number % 2 else "Even"],
     }
@@ -66,19 +74,44 @@ def make_adaptive_quiz(course, length=14, **options):
     return quiz
 
 
-def start(quiz, user):
-    return start_attempt(quiz, user.learner.enrolments.get(course=quiz.activity.course))
+def start(quiz, user, seed=0):
+    return start_attempt(quiz, user.learner.enrolments.get(course=quiz.activity.course), seed=seed)
+
+
+def save(attempt, responses):
+    """Give answers, by the question's index, in a full test."""
+    items = sheet_of(attempt.version_id).askable
+    return save_answers(attempt, {items[index].question_id: response for index, response in responses.items()})
 
 
 def answer_all(attempt, knows=lambda index: True):
+    if attempt.is_navigable:
+        return submit(save(attempt, {index: RIGHT if knows(index) else WRONG for index in attempt.order}))
     while attempt.current is not None:
         response = RIGHT if knows(attempt.current) else WRONG
-        attempt = record_answer(attempt, position=len(attempt.asked), response=response)
+        attempt = record_answer(attempt, position=attempt.steps, response=response)
     return attempt
 
 
-def sit(quiz, user, knows=lambda index: True):
-    return answer_all(start(quiz, user), knows)
+def sit(quiz, user, knows=lambda index: True, seed=0):
+    return answer_all(start(quiz, user, seed), knows)
+
+
+def make_essay_quiz(course, **options):
+    """A typed question for 1 point, then an essay for 4."""
+    quiz = create_quiz(course, title="Writing", **options)
+    rubric = [{"criterion": "Argument", "points": 3}, {"criterion": "Spelling", "points": 1}]
+    drafts = [
+        Draft("Capital", 1, "typed", "The capital of Peru?", {}, typed_key(["Lima"])),
+        Draft("Essay", 4, "essay", "Why do cities grow?", {}, {"rubric": rubric, "notes": "Secret notes"}),
+    ]
+    add_questions(quiz, [create_question(course, draft) for draft in drafts])
+    Assignment.objects.create(activity=quiz.activity)
+    return quiz
+
+
+def write_essay(quiz, user, capital="Lima", essay="People follow work."):
+    return submit(save(start(quiz, user), {0: capital, 1: essay}))
 
 
 def url(name, *things):

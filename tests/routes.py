@@ -1,18 +1,19 @@
 """Every route against every role. The access test and the accessibility test both walk this table."""
 
 from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
 from types import SimpleNamespace
 
 from django.urls import URLResolver, get_resolver, reverse
 
-from assessment.models import Upload
 from assessment.queries.readiness import LEARN
-from eduadapt.courses.services.staging import stage_file
 from eduadapt.jobs.services import request_job
-from tests.quizzes import make_adaptive_quiz, results_csv, simulated_points, sit, url
+from tests.quizzes import make_adaptive_quiz, sit, url
 
 ROLES = ("anonymous", "student", "classmate", "teacher", "outsider", "administrator")
 SIGNED_IN = set(ROLES) - {"anonymous"}
+TEACHER, STUDENTS = {"teacher"}, {"student", "classmate"}
 
 
 @dataclass(frozen=True)
@@ -38,54 +39,23 @@ def make_world(request):
     world = SimpleNamespace(**{name: request.getfixturevalue(name) for name in sorted(names)})
     world.quiz = make_adaptive_quiz(world.course)
     world.activity, world.attempt = world.quiz.activity, sit(world.quiz, world.student, knows=lambda index: index < 8)
+    world.question = world.course.questions.get(name="Q1")
     return world
 
 
 def all_routes(world):
-    from tests.routes_base import routes
-
+    """Each module of `route_tables` lists one part of the site."""
     job = request_job(LEARN, str(world.quiz.pk), delay=3600)
-    return {
+    found = {
         "healthz": Route(reverse("healthz"), set(ROLES)),
         "job_progress": Route(reverse("job_progress", args=[job.pk]), SIGNED_IN),
         "admin:index": Route(reverse("admin:index"), {"administrator"}),
-        **routes(world),
-        **_assessment_routes(world),
     }
+    for table in sorted(Path(__file__).with_name("route_tables").glob("*.py")):
+        found |= import_module(f"tests.route_tables.{table.stem}").routes(world)
+    return found
 
 
-def _assessment_routes(world):
-    course, quiz, attempt = world.course, world.quiz, world.attempt
-    question, teacher, students = course.questions.first(), {"teacher"}, {"student", "classmate"}
-    table = results_csv(simulated_points(3, 14, seed=1)).encode()
-    staged = stage_file(world.teacher, course, name="results.csv", content=table)
-    rows = [
-        ("bank", [course], teacher, "get"),
-        ("new_question", [course], teacher, "get"),
-        ("edit_question", [question], teacher, "get"),
-        ("delete_question", [question], teacher, "post"),
-        ("new_quiz", [course], teacher, "get"),
-        ("quiz", [quiz], teacher | students, "get"),
-        ("arrange", [quiz], teacher, "post"),
-        ("pick", [quiz], teacher, "get"),
-        ("settings", [quiz], teacher, "get"),
-        ("delete_quiz", [quiz], teacher, "post"),
-        ("upload", [quiz], teacher, "get"),
-        ("table_to_fill_in", [quiz], teacher, "get"),
-        ("preview_upload", [quiz, staged], teacher, "get"),
-        ("remove_upload", [quiz, Upload.objects.get()], teacher, "post"),
-        ("model", [quiz], teacher, "get"),
-        ("choose_method", [quiz], teacher, "post"),
-        ("learn_again", [quiz], teacher, "post"),
-        ("walkthrough", [quiz], teacher, "get"),
-        ("report", [quiz], teacher, "get"),
-        ("export_csv", [quiz], teacher, "get"),
-        ("export_xlsx", [quiz], teacher, "get"),
-        ("apply_bands", [quiz], teacher, "post"),
-        ("review_attempt", [attempt], teacher, "get"),
-        ("start", [quiz], students, "post"),
-        ("attempt", [attempt], {"student"}, "get"),
-        ("continue_in_full", [attempt], {"student"}, "post"),
-        ("reveal_keys", [attempt], {"student"}, "post"),
-    ]
+def assessment_routes(*rows):
+    """Each row holds a route's name, the things in its address, who may use it, and its method."""
     return {f"assessment:{name}": Route(url(name, *things), allowed, method) for name, things, allowed, method in rows}

@@ -11,7 +11,8 @@ from django.utils import timezone
 from assessment.demo.questions import ANGLES_CHECK, NUMBER_AND_ALGEBRA, PERCENTAGES, Written
 from assessment.importing.points_table import read_points_table
 from assessment.models import Question, Quiz
-from assessment.services.attempts import record_answer, start_attempt
+from assessment.queries.sheets import sheet_of
+from assessment.services.attempts import record_answer, save_answers, start_attempt, submit
 from assessment.services.questions import create_question
 from assessment.services.quizzes import add_questions, create_quiz
 from assessment.services.uploads import import_table
@@ -35,6 +36,9 @@ class SimulatedStudent:
         knows = 1 / (1 + math.exp(-SLOPE * (self.ability - question.difficulty - shakiness)))
         guesses = 0 if question.kind == "typed" else 0.5 / (1 + len(question.mistakes))
         return self.chance.random() < knows + (1 - knows) * guesses
+
+    def answer(self, question: Written) -> object:
+        return question.right if self.gets_right(question) else self.chance.choice(question.mistakes)
 
 
 def build(course: Course) -> None:
@@ -89,9 +93,15 @@ def _assign(quiz: Quiz, *, days: int) -> None:
 
 def _sit(quiz: Quiz, written: Sequence[Written], enrolments: Sequence[Enrolment], stop_after: int = -1) -> None:
     for enrolment in enrolments:
-        student, attempt = SimulatedStudent(enrolment.learner.name), start_attempt(quiz, enrolment)
-        while attempt.current is not None and len(attempt.asked) != stop_after:
-            question = written[attempt.current]
-            response = question.right if student.gets_right(question) else student.chance.choice(question.mistakes)
-            attempt.shown_at -= timedelta(seconds=student.chance.lognormvariate(3.8, 0.4))
-            attempt = record_answer(attempt, position=len(attempt.asked), response=response)
+        student = SimulatedStudent(enrolment.learner.name)
+        attempt = start_attempt(quiz, enrolment, seed=student.chance.getrandbits(31))
+        if attempt.is_navigable:
+            items = sheet_of(attempt.version_id).askable
+            attempt = save_answers(
+                attempt, {items[at].question_id: student.answer(written[at]) for at in attempt.order}
+            )
+            attempt = submit(attempt)
+        while attempt.current is not None and attempt.steps != stop_after:
+            attempt = record_answer(attempt, position=attempt.steps, response=student.answer(written[attempt.current]))
+        timings = [0 if each is None else round(student.chance.lognormvariate(3.8, 0.4)) for each in attempt.given]
+        quiz.attempts.filter(pk=attempt.pk).update(timings=timings)

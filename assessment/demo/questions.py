@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from assessment.services.questions import Draft
+from assessment.drafts import Draft
+from assessment.question_types.choice import single_key
+from assessment.question_types.typed import typed_key
 
 FRACTIONS, PERCENTAGES, NEGATIVES = "Fractions", "Percentages", "Negative numbers"
 EXPRESSIONS, EQUATIONS, ANGLES = "Expressions", "Equations", "Angles"
@@ -29,16 +31,17 @@ class Written:
 
 def choice(topic: str, difficulty: float, stem: str, options: list[str], right: int, feedback: str) -> Written:
     others = [place for place in range(len(options)) if place != right]
-    return Written(topic, difficulty, "choice", stem, {"options": options}, {"right": right}, feedback, right, others)
+    content, key = {"options": options, "shuffle": True}, single_key(right, len(options))
+    return Written(topic, difficulty, "choice", stem, content, key, feedback, right, others)
 
 
 def claim(topic: str, difficulty: float, stem: str, is_true: bool, feedback: str) -> Written:
     right = int(not is_true)
-    return Written(topic, difficulty, "truefalse", stem, {}, {"right": right}, feedback, right, [1 - right])
+    return Written(topic, difficulty, "truefalse", stem, {}, single_key(right, 2), feedback, right, [1 - right])
 
 
 def typed(topic: str, difficulty: float, stem: str, accepted: list[str], mistakes: list[str], feedback: str) -> Written:
-    key = {"accepted": accepted, "case_matters": False}
+    key = typed_key(accepted)
     return Written(topic, difficulty, "typed", stem, {}, key, feedback, accepted[0], mistakes)
 
 

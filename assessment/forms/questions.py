@@ -3,10 +3,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from assessment.drafts import Draft
 from assessment.models.questions import LONGEST_NAME
 from assessment.question_types import QUESTION_TYPES
 from assessment.question_types.interface import Editor
-from assessment.services.questions import Draft
 from eduadapt.courses.models import Course, Topic
 from eduadapt.limits import MAX_TEXT_LENGTH
 

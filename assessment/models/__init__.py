@@ -1,17 +1,25 @@
-from assessment.models.attempts import Attempt, Mark, Response, Upload
-from assessment.models.questions import AnswerKey, Question, QuestionVersion
-from assessment.models.quizzes import Quiz, QuizItem, QuizVersion, RoutingModel
+from assessment.models.attempts import Attempt
+from assessment.models.marks import Mark, Regrade, Response, ResultChange
+from assessment.models.media import Media
+from assessment.models.questions import AnswerKey, Passage, Question, QuestionVersion
+from assessment.models.quizzes import Allowance, Quiz, QuizItem, QuizVersion, RoutingModel
+from assessment.models.uploads import Upload
 
 __all__ = [
+    "Allowance",
     "AnswerKey",
     "Attempt",
     "Mark",
+    "Media",
+    "Passage",
     "Question",
     "QuestionVersion",
     "Quiz",
     "QuizItem",
     "QuizVersion",
+    "Regrade",
     "Response",
+    "ResultChange",
     "RoutingModel",
     "Upload",
 ]

@@ -5,25 +5,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from assessment.models.questions import AnswerKey
 from assessment.models.quizzes import Method, Quiz, QuizVersion, RoutingModel
-from eduadapt.accounts.models import Learner, User
-from eduadapt.courses.models import AppendOnly
-
-
-class Upload(models.Model):
-    """A table of results. Its attempts count only once it is published."""
-
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    quiz = models.ForeignKey(Quiz, on_delete=models.CASCADE, related_name="uploads")
-    filename = models.CharField(max_length=255)
-    students = models.PositiveIntegerField()
-    user = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
-    published_at = models.DateTimeField(null=True, blank=True)
-
-    def __str__(self) -> str:
-        return self.filename
+from assessment.models.uploads import Upload
+from eduadapt.accounts.models import Learner
 
 
 class AttemptQuerySet(models.QuerySet["Attempt"]):
@@ -32,22 +16,28 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
         published = models.Q(upload=None) | models.Q(upload__published_at__isnull=False)
         return self.filter(published, replaced_by=None)
 
+    def without_answers(self) -> "AttemptQuerySet":
+        """Leave out the long columns that lists of results do not need."""
+        return self.defer("given", "timings", "plays")
+
 
 class Attempt(models.Model):
     """One sitting, or one uploaded row, pinned to a version of its quiz and to a model.
 
-    Questions are named by their index in that version. `points`, `asked` and `blanks` repeat what the
-    responses and marks say, so that routing, training and reports read one row.
+    Questions are named by their index in that version's `Sheet.askable`: those that count, then those on trial.
+    The lists repeat what the responses and marks say, so that routing, training and reports read one row.
     """
 
     class TakenAs(models.TextChoices):
         ADAPTIVE = "adaptive", _("Adaptive")
         PILOT = "pilot", _("Full test")
+        CHECK = "check", _("Full test, as a random check")
         CHOICE = "choice", _("Full test, by choice")
         UPLOADED = "uploaded", _("Uploaded")
 
     # Students who choose the full test are those who doubt their result, so they would bias a model.
-    UNBIASED = (TakenAs.PILOT, TakenAs.UPLOADED)
+    UNBIASED = (TakenAs.PILOT, TakenAs.CHECK, TakenAs.UPLOADED)
+    INDEX_LISTS = ("order", "asked", "blanks", "skips", "lapsed", "unmarked", "by_hand")
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     quiz = models.ForeignKey(Quiz, on_delete=models.CASCADE, related_name="attempts")
@@ -56,14 +46,28 @@ class Attempt(models.Model):
     model = models.ForeignKey(RoutingModel, null=True, blank=True, on_delete=models.RESTRICT, related_name="attempts")
     method = models.CharField(max_length=10, choices=Method, blank=True)
     taken_as = models.CharField(max_length=10, choices=TakenAs)
+    is_practice = models.BooleanField(default=False)
+    seed = models.PositiveIntegerField(default=0, help_text="Fixes every random choice of this attempt.")
+    shuffles_options = models.BooleanField(default=False)
     upload = models.ForeignKey(Upload, null=True, blank=True, on_delete=models.CASCADE, related_name="attempts")
     replaced_by = models.ForeignKey(Upload, null=True, blank=True, on_delete=models.SET_NULL, related_name="replaced")
 
-    points = models.JSONField(help_text="For each question; null where it was not asked.")
-    asked = models.JSONField(default=list, blank=True, help_text="The questions answered on screen, in order.")
+    points = models.JSONField(help_text="For each question that counts; null where it was not asked or not marked.")
+    trial_points = models.JSONField(default=list, blank=True)
+    given = models.JSONField(default=list, blank=True, help_text="Each response; empty if only points were uploaded.")
+    timings = models.JSONField(default=list, blank=True, help_text="The seconds spent on each question.")
+    order = models.JSONField(default=list, blank=True, help_text="The questions that are set, rather than routed to.")
+    asked = models.JSONField(default=list, blank=True, help_text="The questions with a submitted response, in order.")
     blanks = models.JSONField(default=list, blank=True)
-    current = models.PositiveIntegerField(null=True, blank=True, help_text="The question that awaits an answer.")
-    seconds = models.FloatField(default=0)
+    skips = models.JSONField(default=list, blank=True, help_text="Put off with “give me another”.")
+    lapsed = models.JSONField(default=list, blank=True, help_text="The blanks that the deadline caused.")
+    unmarked = models.JSONField(default=list, blank=True, help_text="Essays whose marks are not released yet.")
+    by_hand = models.JSONField(default=list, blank=True, help_text="Marked by a teacher, whom no key overrules.")
+    plays = models.JSONField(default=dict, blank=True, help_text="For each recording, the times when it was started.")
+    current = models.PositiveIntegerField(null=True, blank=True, help_text="The question on screen.")
+    steps = models.PositiveIntegerField(default=0, help_text="How many responses are stored.")
+    stopped_after = models.PositiveIntegerField(null=True, blank=True, help_text="Responses before the adaptive stop.")
+    stopped_band = models.PositiveSmallIntegerField(null=True, blank=True, help_text="The band at that stop.")
 
     band = models.PositiveSmallIntegerField(null=True, blank=True)
     confidence = models.FloatField(null=True, blank=True)
@@ -71,17 +75,23 @@ class Attempt(models.Model):
     low = models.FloatField(null=True, blank=True)
     high = models.FloatField(null=True, blank=True)
     is_exact = models.BooleanField(default=False)
+    is_unsure = models.BooleanField(default=False, help_text="An estimate at which the quiz would not have stopped.")
     is_late = models.BooleanField(default=False)
 
     started_at = models.DateTimeField(default=timezone.now)
     shown_at = models.DateTimeField(default=timezone.now)
+    deadline_at = models.DateTimeField(null=True, blank=True)
+    reopened_at = models.DateTimeField(null=True, blank=True, help_text="From then on the teacher sets the deadline.")
     finished_at = models.DateTimeField(null=True, blank=True)
     keys_seen_at = models.DateTimeField(null=True, blank=True)
 
     objects = AttemptQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["quiz", "learner"])]
+        indexes = [
+            models.Index(fields=["quiz", "learner"]),
+            models.Index(fields=["deadline_at"], condition=models.Q(current__isnull=False), name="live_deadlines"),
+        ]
 
     def __str__(self) -> str:
         return f"Attempt of {self.started_at:%Y-%m-%d %H:%M}"
@@ -91,38 +101,37 @@ class Attempt(models.Model):
 
     @property
     def answers(self) -> dict[int, float]:
-        return {index: earned for index, earned in enumerate(self.points) if earned is not None}
+        """The points earned on questions that count, in the order asked."""
+        indexes, length = self.asked or range(len(self.points)), len(self.points)
+        return {index: self.points[index] for index in indexes if index < length and self.points[index] is not None}
 
+    @property
+    def earned(self) -> list[float | None]:
+        return [*self.points, *self.trial_points]
 
-class Response(AppendOnly):
-    """What a student submitted. A question that was not asked has no response."""
+    def set_points(self, index: int, points: float | None) -> None:
+        if index < len(self.points):
+            self.points[index] = points
+        else:
+            self.trial_points[index - len(self.points)] = points
 
-    class Status(models.TextChoices):
-        ANSWERED = "answered", _("Answered")
-        BLANK = "blank", _("Left blank")
+    @property
+    def seconds(self) -> float:
+        return float(sum(self.timings))
 
-    attempt = models.ForeignKey(Attempt, on_delete=models.CASCADE, related_name="responses", db_index=False)
-    position = models.PositiveIntegerField(help_text="How many responses came before it.")
-    index = models.PositiveIntegerField(help_text="The question's place in the quiz.")
-    status = models.CharField(max_length=10, choices=Status)
-    data = models.JSONField(null=True, blank=True)
-    seconds = models.FloatField()
-    submitted_at = models.DateTimeField(default=timezone.now)
+    @property
+    def is_live(self) -> bool:
+        return self.current is not None
 
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["attempt", "position"], name="one_response_per_position")]
+    @property
+    def is_navigable(self) -> bool:
+        """The student may move about and change answers until they submit."""
+        return self.taken_as == self.TakenAs.PILOT and not self.is_practice
 
-    def __str__(self) -> str:
-        return f"Response {self.position + 1}"
+    @property
+    def ran_out(self) -> bool:
+        return bool(self.lapsed) or (self.finished_at is not None and self.finished_at == self.deadline_at)
 
-
-class Mark(AppendOnly):
-    """The points that a key gave a response. The latest counts."""
-
-    response = models.ForeignKey(Response, on_delete=models.CASCADE, related_name="marks")
-    key = models.ForeignKey(AnswerKey, on_delete=models.RESTRICT, related_name="+")
-    points = models.FloatField()
-    created_at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return f"{self.points:g} points"
+    @property
+    def awaits_marks(self) -> bool:
+        return bool(self.unmarked) and not self.is_live

@@ -8,6 +8,21 @@ from eduadapt.courses.models import AppendOnly, Course, Topic
 LONGEST_NAME = 100
 
 
+class Passage(models.Model):
+    """A text or recording that several questions are about. Each version of a question keeps the text that it had."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="passages")
+    title = models.CharField(_("title"), max_length=LONGEST_NAME)
+    text = models.TextField(_("text"))
+
+    class Meta:
+        ordering = ["title"]
+
+    def __str__(self) -> str:
+        return self.title
+
+
 class Question(models.Model):
     """An entry of a course's bank. `key` leads to its current key and, through that, its current content."""
 
@@ -25,13 +40,15 @@ class Question(models.Model):
 
 
 class QuestionVersion(AppendOnly):
-    """What a student sees. A question known only as a column of results has no kind and no stem."""
+    """What a student sees. A question known only as a column of results has no stem."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     question = models.ForeignKey(Question, on_delete=models.CASCADE, related_name="versions")
     kind = models.CharField(max_length=20, blank=True)
     stem = models.TextField(blank=True)
     content = models.JSONField(default=dict, blank=True)
+    passage = models.ForeignKey(Passage, null=True, blank=True, on_delete=models.RESTRICT, related_name="versions")
+    passage_text = models.TextField(blank=True)
     pool = models.UUIDField(default=uuid.uuid4, db_index=True, help_text="Versions in one pool share their results.")
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -36,15 +36,22 @@ def quiz_for_student(user: Visitor, quiz_id: UUID) -> tuple[Quiz, Enrolment, Ass
     raise Http404
 
 
-def attempt_for_student(user: Visitor, attempt_id: UUID) -> Attempt:
+def attempts_of_student(user: Visitor) -> QuerySet[Attempt]:
     """A student keeps their attempt when moved to another group, but not when withdrawn or when it is a draft."""
-    own = Attempt.objects.select_related("quiz__activity").filter(
-        Exists(Assignment.objects.filter(activity=OuterRef("quiz_id"))),
-        learner__user=user.pk,
-        learner__enrolments__course=F("quiz__activity__course"),
-        learner__enrolments__status=Enrolment.Status.ACTIVE,
+    return (
+        Attempt.objects.standing()
+        .select_related("quiz__activity")
+        .filter(
+            Exists(Assignment.objects.filter(activity=OuterRef("quiz_id"))),
+            learner__user=user.pk,
+            learner__enrolments__course=F("quiz__activity__course"),
+            learner__enrolments__status=Enrolment.Status.ACTIVE,
+        )
     )
-    return get_object_or_404(own, pk=attempt_id)
+
+
+def attempt_for_student(user: Visitor, attempt_id: UUID) -> Attempt:
+    return get_object_or_404(attempts_of_student(user), pk=attempt_id)
 
 
 def attempt_for_teacher(user: Visitor, attempt_id: UUID) -> Attempt:

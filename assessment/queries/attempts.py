@@ -1,32 +1,27 @@
 """Read attempts."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.utils.safestring import SafeString
 
 from assessment.models import Attempt, Quiz
-from assessment.queries.sheets import Item, Sheet, sheet_of
-from assessment.routing.interface import TOLERANCE, Points
+from assessment.queries.sheets import Sheet, sheet_of
+from assessment.routing.interface import Points
 
 
-def counting(attempts: Iterable[Attempt]) -> dict[UUID, Attempt]:
-    """Return the attempt that stands for each learner: the latest with a band or, failing that, the one under way."""
+def counting(attempts: Iterable[Attempt], rule: str) -> dict[UUID, Attempt]:
+    """Return the attempt that stands for each learner: a finished one by the quiz's rule, else the one under way."""
 
-    def rank(attempt: Attempt) -> tuple[bool, bool, float]:
-        when = attempt.finished_at or attempt.started_at
-        return attempt.band is not None, attempt.current is not None, when.timestamp()
+    def rank(attempt: Attempt) -> tuple[bool, bool, float, float]:
+        is_finished, started = attempt.band is not None or attempt.awaits_marks, attempt.started_at.timestamp()
+        share = -1.0
+        if rule == Quiz.Counted.BEST and attempt.score is not None:
+            share = round(attempt.score / (sheet_of(attempt.version_id).total or 1), 9)
+        is_first = is_finished and rule == Quiz.Counted.FIRST
+        return is_finished, not is_finished and attempt.is_live, share, -started if is_first else started
 
     return {attempt.learner_id: attempt for attempt in sorted(attempts, key=rank)}
-
-
-def own_attempt(quiz: Quiz, learner_id: UUID) -> Attempt | None:
-    """An uploaded row with gaps gives no band, so it does not keep a student from sitting the quiz."""
-    sittings = Attempt.objects.standing().filter(quiz=quiz, learner=learner_id).exclude(band=None, current=None)
-    return counting(sittings).get(learner_id)
 
 
 def points_on(sheet: Sheet, versions: Sequence[UUID], rows: Sequence[Sequence[float | None]]) -> Points:
@@ -41,44 +36,18 @@ def points_on(sheet: Sheet, versions: Sequence[UUID], rows: Sequence[Sequence[fl
 
 
 def points_of(attempts: Sequence[Attempt], sheet: Sheet) -> Points:
-    return points_on(sheet, [each.version_id for each in attempts], [each.points for each in attempts])
+    return points_on(sheet, [each.version_id for each in attempts], [each.earned for each in attempts])
 
 
 def blanks_of(attempts: Sequence[Attempt], sheet: Sheet) -> list[set[int]]:
     """Return the questions of this sheet that each attempt left blank."""
     index_of = {pool: index for index, pool in enumerate(sheet.pools)}
-    pools = ([sheet_of(each.version_id).pools[index] for index in each.blanks] for each in attempts)
+    pools = ([sheet_of(each.version_id).askable[index].pool for index in each.blanks] for each in attempts)
     return [{index_of[pool] for pool in row if pool in index_of} for row in pools]
 
 
-@dataclass(frozen=True)
-class MarkedAnswer:
-    index: int
-    item: Item
-    earned: float
-    is_blank: bool
-    response: Any
-
-    @property
-    def is_right(self) -> bool:
-        return self.earned >= self.item.points - TOLERANCE
-
-    @property
-    def given(self) -> SafeString | None:
-        if self.response is None:
-            return None
-        return self.item.type.show_response(self.item.key.version.content, self.response)
-
-
-def marked_answers(attempt: Attempt, responses: dict[int, Any] | None = None) -> list[MarkedAnswer]:
-    """Return what was asked, in order. An uploaded row has points but no responses."""
-    if responses is None:
-        responses = dict(attempt.responses.values_list("index", "data"))
-    items = sheet_of(attempt.version_id).items
-    return [
-        MarkedAnswer(index, items[index], attempt.points[index], index in attempt.blanks, responses.get(index))
-        for index in attempt.asked or attempt.answers
-    ]
+def _layout(sheet: Sheet) -> object:
+    return sheet.total, [(item.question_id, item.pool, item.points, item.key.data) for item in sheet.askable]
 
 
 def versions_with_other_bands(quiz: Quiz) -> list[UUID]:
@@ -88,5 +57,5 @@ def versions_with_other_bands(quiz: Quiz) -> list[UUID]:
     return [
         sheet.version.pk
         for sheet in map(sheet_of, used.distinct())
-        if sheet.bands != now.bands and (sheet.pools, sheet.scale.maxima) == (now.pools, now.scale.maxima)
+        if sheet.bands != now.bands and _layout(sheet) == _layout(now)
     ]

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 
 from assessment.models import Question, Quiz
-from assessment.queries.labels import labels_of, topics_of
-from assessment.queries.sheets import Item, sheet_of
+from assessment.queries.items import Item
+from assessment.queries.labels import labels_by_question, topics_by_question
+from assessment.queries.sheets import sheet_of
 from eduadapt.courses.models import Course
 
 
@@ -34,15 +35,17 @@ def listed_from_bank(question: Question) -> Listed:
 
 def listed_in(quiz: Quiz) -> list[Listed]:
     sheet = sheet_of(quiz.version_id)
-    lines = [Listed(label, item, []) for label, item in zip(labels_of(sheet), sheet.items, strict=True)]
-    for topic, indexes in topics_of(sheet).items():
-        for index in indexes:
-            lines[index].topics.append(topic.name)
-    return lines
+    labels, topics = labels_by_question(sheet), topics_by_question(sheet)
+    return [
+        Listed(labels[item.question_id], item, [topic.name for topic in topics[item.question_id]])
+        for item in sheet.entries
+        if item.draw is None
+    ]
 
 
 def next_name(course: Course, quiz: Quiz | None) -> str:
-    taken = labels_of(sheet_of(quiz.version_id)) if quiz else list(course.questions.values_list("name", flat=True))
+    questions = course.questions.filter(items__version=quiz.version_id) if quiz else course.questions.all()
+    taken = list(questions.values_list("name", flat=True))
     number = len(taken) + 1
     while f"Q{number}" in taken:
         number += 1

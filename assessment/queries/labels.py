@@ -1,30 +1,46 @@
 """Names and topics, which belong to a question rather than to a version of it."""
 
 from collections import defaultdict
+from uuid import UUID
 
 from assessment.models import Question
 from assessment.queries.sheets import Sheet
 from eduadapt.courses.models import Topic
 
 
-def labels_of(sheet: Sheet) -> list[str]:
-    """Return each question's name, made unique, since it heads a column in uploads and exports."""
+def labels_by_question(sheet: Sheet) -> dict[UUID, str]:
+    """Return each entry's name, made unique, since it heads a column in uploads and exports."""
     names = dict(Question.objects.filter(items__version=sheet.version).values_list("pk", "name"))
-    labels: dict[str, str] = {}
-    for item in sheet.items:
+    labels: dict[UUID, str] = {}
+    taken: set[str] = set()
+    for item in sheet.entries:
         label, repeat = names[item.question_id], 1
-        while label.casefold() in labels:
+        while label.casefold() in taken:
             repeat += 1
             label = f"{names[item.question_id]} ({repeat})"
-        labels[label.casefold()] = label
-    return list(labels.values())
+        taken.add(label.casefold())
+        labels[item.question_id] = label
+    return labels
 
 
-def topics_of(sheet: Sheet) -> dict[Topic, list[int]]:
-    """Return the indexes of each topic's questions."""
-    index_of = {item.question_id: index for index, item in enumerate(sheet.items)}
+def labels_of(sheet: Sheet) -> list[str]:
+    """Return the names of the questions that count."""
+    labels = labels_by_question(sheet)
+    return [labels[item.question_id] for item in sheet.items]
+
+
+def topics_by_question(sheet: Sheet) -> dict[UUID, list[Topic]]:
     tags = Question.topics.through.objects.filter(question__items__version=sheet.version)
     topics = defaultdict(list)
     for tag in tags.select_related("topic").order_by("topic__name"):
-        topics[tag.topic].append(index_of[tag.question_id])
-    return dict(topics)
+        topics[tag.question_id].append(tag.topic)
+    return topics
+
+
+def topics_of(sheet: Sheet) -> dict[Topic, list[int]]:
+    """Return the indexes of each topic's questions that count, by the topic's name."""
+    tagged, topics = topics_by_question(sheet), defaultdict(list)
+    for index, item in enumerate(sheet.items):
+        for topic in tagged[item.question_id]:
+            topics[topic].append(index)
+    return dict(sorted(topics.items(), key=lambda pair: pair[0].name))

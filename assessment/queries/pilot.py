@@ -22,12 +22,19 @@ def quizzes_sharing(sheet: Sheet) -> QuerySet[Quiz]:
 def pilot_points(sheet: Sheet) -> Points:
     """Return one row a learner. A question met twice counts the first time, before its answer was seen."""
     attempts = Attempt.objects.standing().filter(
-        version__in=_versions_sharing(sheet), taken_as__in=Attempt.UNBIASED, finished_at__isnull=False
+        version__in=_versions_sharing(sheet),
+        taken_as__in=Attempt.UNBIASED,
+        finished_at__isnull=False,
+        is_practice=False,
+        unmarked=[],
+        lapsed=[],
     )
-    found = list(attempts.order_by("started_at", "learner__name").values_list("version", "learner", "points"))
-    earned = points_on(sheet, [version for version, _, _ in found], [row for _, _, row in found])
+    found = list(
+        attempts.order_by("started_at", "learner__name").values_list("version", "learner", "points", "trial_points")
+    )
+    earned = points_on(sheet, [row[0] for row in found], [row[2] + row[3] for row in found])
     first: dict[UUID, Points] = {}
-    for (_, learner, _), row in zip(found, earned, strict=True):
+    for (_, learner, *_rest), row in zip(found, earned, strict=True):
         first[learner] = np.where(np.isnan(first[learner]), row, first[learner]) if learner in first else row
     points = np.array(list(first.values())).reshape(len(first), len(sheet.items))
     return np.compress(~np.isnan(points).all(axis=1), points, axis=0)

@@ -11,8 +11,9 @@ from django.utils.translation import gettext as _
 
 from assessment.models import Attempt, Quiz
 from assessment.queries.attempts import counting, points_of
+from assessment.queries.items import Item
 from assessment.queries.labels import labels_of, topics_of
-from assessment.queries.sheets import Item, restate, sheet_of, trained_of
+from assessment.queries.sheets import restate, sheet_of, trained_of
 from assessment.routing.estimates import Share, estimate_class
 from assessment.routing.interface import Points
 from eduadapt.courses.models import Enrolment, Result, Topic
@@ -55,6 +56,8 @@ class Entry:
             return _("Excused")
         if self.attempt is None:
             return _("Not started")
+        if self.attempt.awaits_marks:
+            return _("Awaiting marks")
         return _("In progress") if self.attempt.finished_at is None else _("Partly uploaded")
 
 
@@ -112,7 +115,7 @@ class Report:
         self.entries = [] if selection == PAST_STUDENTS else self._enrolled()
         if self.has_past_students and (selection == PAST_STUDENTS or not (selection or self.entries)):
             self.selection = PAST_STUDENTS
-            found = counting(past.select_related("learner")).values()
+            found = counting(past.select_related("learner").without_answers(), quiz.counted).values()
             self.entries = [Entry(each.learner.name, each, group=_("Past students")) for each in found]
         self.entries.sort(key=lambda entry: (entry.group, entry.name.casefold()))
 
@@ -121,7 +124,8 @@ class Report:
         enrolments = Enrolment.objects.filter(course=activity.course_id, status=Enrolment.Status.ACTIVE)
         if self.selection.isdecimal():
             enrolments = enrolments.filter(group=int(self.selection[:18]))
-        attempts = counting(Attempt.objects.standing().filter(quiz=self.quiz, learner__in=enrolments.values("learner")))
+        theirs = Attempt.objects.standing().filter(quiz=self.quiz, learner__in=enrolments.values("learner"))
+        attempts = counting(theirs.defer("given", "plays"), self.quiz.counted)
         audience, numbers = Audience(activity.assignments.all()), student_numbers(activity.course)
         latest: dict[UUID, str] = dict(activity.results.order_by("known_at", "pk").values_list("learner", "status"))
         entries = []
@@ -223,9 +227,9 @@ class Report:
     @cached_property
     def time_saved(self) -> TimeSaved | None:
         """Value the unasked questions at each student's own pace."""
-        adaptive = [each for each in self._finished if each.model_id and each.asked]
+        adaptive = [each for each in self._finished if each.model_id and each.answers]
         if not adaptive:
             return None
-        asked, length = np.array([(len(each.asked), len(each.points)) for each in adaptive]).T
+        asked, length = np.array([(len(each.answers), len(each.points)) for each in adaptive]).T
         minutes = (length - asked) * np.array([each.seconds for each in adaptive]) / asked / 60
         return TimeSaved(len(adaptive), asked.mean(), length.mean(), minutes.mean(), minutes.sum())

@@ -30,8 +30,9 @@ def result_context(attempt: Attempt) -> dict[str, object]:
         "sheet": sheet,
         "band": None if attempt.band is None else sheet.bands[attempt.band],
         "next_band": next_band(attempt),
-        "topics": topic_standings(attempt),
+        "topics": [] if attempt.band is None else topic_standings(attempt),
         "remaining": attempt.points.count(None),
+        "answered": len(attempt.answers),
     }
 
 
@@ -48,8 +49,8 @@ def topic_standings(attempt: Attempt) -> list[TopicStanding]:
     trained = trained_of(model_id) if model_id else None
     # In the top band there is none above, so the yardstick is the band's own cut.
     aim = min((above or sheet.bands[-1]).cut, sheet.total)
-    expected, needed = earned, maxima * aim / sheet.total
-    if trained and trained.knows_questions_of(sheet):
+    expected, needed = earned, maxima * aim / (sheet.total or 1)
+    if trained and trained.knows_questions_of(sheet) and not sheet.draws:
         expected, needed = estimate_student(trained.items, attempt.answers).expected, typical_points(trained.items, aim)
 
     standings = []

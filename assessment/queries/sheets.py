@@ -3,62 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from math import ceil
 from uuid import UUID
 
 import numpy as np
-from django.utils.safestring import SafeString
 
-from assessment.models import AnswerKey, Quiz, QuizItem, QuizVersion, RoutingModel
-from assessment.question_types import QUESTION_TYPES
-from assessment.question_types.interface import QuestionType
+from assessment.models import Quiz, QuizItem, QuizVersion, RoutingModel
+from assessment.queries.items import Item
 from assessment.routing.interface import Points, Router, Scale
 from assessment.routing.items import ItemModel
 from assessment.routing.methods import load_router
-from eduadapt.markup import plain_text, render_markdown
-
-
-@dataclass(frozen=True)
-class Item:
-    """A question as one version of a quiz asks it."""
-
-    key: AnswerKey
-    points: float
-
-    @property
-    def question_id(self) -> UUID:
-        return self.key.version.question_id
-
-    @property
-    def is_typed_in(self) -> bool:
-        return bool(self.key.version.kind)
-
-    @property
-    def type(self) -> QuestionType:
-        return QUESTION_TYPES[self.key.version.kind]
-
-    @cached_property
-    def summary(self) -> str:
-        return plain_text(self.key.version.stem)
-
-    @cached_property
-    def stem(self) -> SafeString:
-        return render_markdown(self.key.version.stem)
-
-    @cached_property
-    def inputs(self) -> SafeString:
-        return self.type.show(self.key.version.content)
-
-    @cached_property
-    def right_answer(self) -> SafeString:
-        return self.type.show_key(self.key.version.content, self.key.data)
-
-    @cached_property
-    def feedback(self) -> SafeString:
-        return render_markdown(self.key.feedback)
-
-    def points_for(self, response: Any) -> float:
-        return 0.0 if response is None else self.points * self.type.mark(self.key.data, response)
 
 
 @dataclass(frozen=True)
@@ -66,6 +20,8 @@ class Band:
     number: int
     name: str
     cut: float
+    # The lowest total that a student can have in it, which differs from the cut where all marks are whole.
+    least: float
 
 
 @dataclass(frozen=True)
@@ -73,11 +29,83 @@ class Sheet:
     """One version of a quiz, ready to ask and to mark."""
 
     version: QuizVersion
-    items: tuple[Item, ...]
+    # Everything in the teacher's order, then the questions that random draws may pick.
+    entries: tuple[Item, ...]
+
+    @cached_property
+    def items(self) -> tuple[Item, ...]:
+        """The questions that count."""
+        return tuple(item for item in self.entries if item.is_scored and not item.is_trial)
+
+    @cached_property
+    def trials(self) -> tuple[Item, ...]:
+        return tuple(item for item in self.entries if item.is_scored and item.is_trial)
+
+    @cached_property
+    def askable(self) -> tuple[Item, ...]:
+        return self.items + self.trials
+
+    @cached_property
+    def index_of(self) -> dict[UUID, int]:
+        return {item.question_id: index for index, item in enumerate(self.askable)}
+
+    @cached_property
+    def fixed(self) -> list[int]:
+        """The questions that every full test asks."""
+        return [index for index, item in enumerate(self.items) if item.draw is None]
+
+    @cached_property
+    def draws(self) -> list[tuple[list[int], int]]:
+        """For each random draw, the questions that it picks from, and how many it picks."""
+        drawn = range(len(self.version.draws))
+        candidates = [[index for index, item in enumerate(self.items) if item.draw == draw] for draw in drawn]
+        return [
+            (each, min(len(each), draw["count"])) for each, draw in zip(candidates, self.version.draws, strict=True)
+        ]
+
+    @cached_property
+    def _typical_paper(self) -> list[int]:
+        return self.fixed + [index for candidates, count in self.draws for index in candidates[:count]]
+
+    @property
+    def length(self) -> int:
+        """How many questions count in a full test."""
+        return len(self._typical_paper)
 
     @cached_property
     def total(self) -> float:
-        return round(sum(item.points for item in self.items), 6)
+        return round(sum(self.items[index].points for index in self._typical_paper), 6)
+
+    @cached_property
+    def has_essays(self) -> bool:
+        return any(item.is_essay for item in self.askable)
+
+    @property
+    def needs_full_test(self) -> bool:
+        return self.has_essays or bool(self.draws)
+
+    @cached_property
+    def passages(self) -> tuple[tuple[int, ...], ...]:
+        """The questions that count, for each passage."""
+        sharing: dict[UUID, list[int]] = {}
+        for index, item in enumerate(self.items):
+            if item.passage_id:
+                sharing.setdefault(item.passage_id, []).append(index)
+        return tuple(map(tuple, sharing.values()))
+
+    @cached_property
+    def descriptions(self) -> dict[int, list[Item]]:
+        """The descriptions that show above each question. Those at the very end show with the last."""
+        above: dict[int, list[Item]] = {}
+        waiting: list[Item] = []
+        for item in self.entries:
+            if not item.is_scored:
+                waiting.append(item)
+            elif waiting and not item.is_trial and item.draw is None:
+                above[self.index_of[item.question_id]], waiting = waiting, []
+        for index in self.fixed[-1:] or range(len(self.items)):
+            above[index] = above.get(index, []) + waiting
+        return above
 
     @cached_property
     def scale(self) -> Scale:
@@ -88,20 +116,24 @@ class Sheet:
     @cached_property
     def bands(self) -> list[Band]:
         named = zip(self.version.bands, (0, *self.scale.cuts), strict=True)
-        return [Band(number, name, cut) for number, (name, cut) in enumerate(named)]
+        is_whole = all(item.points % 1 == 0 and item.is_all_or_nothing for item in self.items)
+        return [Band(number, name, cut, ceil(cut) if is_whole else cut) for number, (name, cut) in enumerate(named)]
 
     @cached_property
     def pools(self) -> tuple[str, ...]:
-        return tuple(str(item.key.version.pool) for item in self.items)
+        return tuple(item.pool for item in self.items)
 
     @property
     def untyped(self) -> list[Item]:
-        return [item for item in self.items if not item.is_typed_in]
+        return [item for item in self.entries if not item.is_typed_in]
 
     def points_from(self, source: "Sheet", rows: Sequence[Sequence[float | None]]) -> Points:
-        """Restate points earned on another sheet as points on this one's questions."""
-        earned = np.array(rows, dtype=float).reshape(len(rows), len(source.items))
-        return restate(earned, source.pools, source.scale.maxima, self.pools, self.scale.maxima)
+        """Restate rows of `Attempt.earned` on another sheet as points on this one's questions."""
+        # An uploaded row may stop before the questions on trial.
+        width = len(source.askable)
+        earned = np.array([[*row, *[None] * (width - len(row))] for row in rows], dtype=float).reshape(len(rows), width)
+        pools, maxima = [item.pool for item in source.askable], [item.points for item in source.askable]
+        return restate(earned, pools, maxima, self.pools, self.scale.maxima)
 
 
 def restate(
@@ -119,8 +151,8 @@ def restate(
 @lru_cache(maxsize=128)
 def sheet_of(version_id: UUID) -> Sheet:
     items = QuizItem.objects.filter(version=version_id).select_related("key__version").order_by("index")
-    asked = tuple(Item(item.key, item.points) for item in items)
-    return Sheet(QuizVersion.objects.get(pk=version_id), asked)
+    entries = tuple(Item(item.key, item.points, item.is_trial, item.draw) for item in items)
+    return Sheet(QuizVersion.objects.get(pk=version_id), entries)
 
 
 @dataclass(frozen=True)

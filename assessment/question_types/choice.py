@@ -1,5 +1,6 @@
 """Questions answered by picking one option. A response is the option's place in the list."""
 
+import random
 from typing import Any
 
 from django import forms
@@ -9,10 +10,19 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from assessment.question_types.interface import Editor, Json, QuestionType
-from eduadapt.markup import render_inline
+from assessment.drafts import Json
+from assessment.question_types.interface import Editor, QuestionType
+from eduadapt.markup import plain_text, render_inline
 
 MOST_OPTIONS = 10
+
+
+def single_key(right: int, options: int) -> Json:
+    return {"credits": [float(place == right) for place in range(options)], "feedback": [""] * options}
+
+
+def _best(key: Json) -> int:
+    return int(key["credits"].index(max(key["credits"])))
 
 
 class ChoiceEditor(Editor):
@@ -35,7 +45,7 @@ class ChoiceEditor(Editor):
 
     @staticmethod
     def initial_from(content: Json, key: Json) -> Json:
-        return {f"option_{place}": text for place, text in enumerate(content["options"])} | key
+        return {f"option_{place}": text for place, text in enumerate(content["options"])} | {"right": _best(key)}
 
     def _filled(self) -> dict[int, str]:
         return {place: text for place in range(MOST_OPTIONS) if (text := self.cleaned_data.get(f"option_{place}"))}
@@ -51,7 +61,8 @@ class ChoiceEditor(Editor):
 
     def content_and_key(self) -> tuple[Json, Json]:
         filled = self._filled()
-        return {"options": list(filled.values())}, {"right": list(filled).index(self.cleaned_data["right"])}
+        key = single_key(list(filled).index(self.cleaned_data["right"]), len(filled))
+        return {"options": list(filled.values()), "shuffle": True}, key
 
 
 class SingleChoice(QuestionType):
@@ -62,22 +73,35 @@ class SingleChoice(QuestionType):
     def options(self, content: Json) -> list[str]:
         return list(content["options"])
 
-    def show(self, content: Json) -> SafeString:
-        options = [render_inline(text) for text in self.options(content)]
+    def _places(self, content: Json, seed: int | None) -> list[int]:
+        places = list(range(len(self.options(content))))
+        if seed is not None and content.get("shuffle"):
+            random.Random(seed).shuffle(places)
+        return places
+
+    def show_inputs(self, content: Json, response: Any, seed: int | None) -> SafeString:
+        texts = self.options(content)
+        options = [(render_inline(texts[place]), place == response) for place in self._places(content, seed)]
         return render_to_string("assessment/question_types/choice.html", {"options": options})
 
-    def read(self, content: Json, submitted: QueryDict) -> int | None:
-        places = {str(place): place for place in range(len(self.options(content)))}
+    def read(self, content: Json, submitted: QueryDict, seed: int | None) -> int | None:
+        places = {str(shown): place for shown, place in enumerate(self._places(content, seed))}
         return places.get(submitted.get("answer", ""))
 
     def mark(self, key: Json, response: int) -> float:
-        return float(response == key["right"])
+        return max(0.0, float(key["credits"][response]))
 
     def show_response(self, content: Json, response: int) -> SafeString:
         return render_inline(self.options(content)[response])
 
     def show_key(self, content: Json, key: Json) -> SafeString:
-        return self.show_response(content, key["right"])
+        return self.show_response(content, _best(key))
+
+    def response_text(self, content: Json, response: int) -> str:
+        return plain_text(self.options(content)[response])
+
+    def key_text(self, content: Json, key: Json) -> str:
+        return self.response_text(content, _best(key))
 
 
 class TrueFalseEditor(Editor):
@@ -87,10 +111,10 @@ class TrueFalseEditor(Editor):
 
     @staticmethod
     def initial_from(content: Json, key: Json) -> Json:
-        return key
+        return {"right": _best(key)}
 
     def content_and_key(self) -> tuple[Json, Json]:
-        return {}, {"right": self.cleaned_data["right"]}
+        return {}, single_key(self.cleaned_data["right"], 2)
 
 
 class TrueFalse(SingleChoice):

@@ -11,7 +11,8 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from assessment.question_types.interface import Editor, Json, QuestionType
+from assessment.drafts import Json
+from assessment.question_types.interface import Editor, QuestionType
 
 LONGEST_ANSWER = 500
 # What phones and word processors put in place of the plain keys.
@@ -28,6 +29,11 @@ def comparable(text: str, *, case_matters: bool) -> str:
     return re.sub(r" ?([^\w ]) ?", r"\1", text)
 
 
+def typed_key(accepted: list[str], *, case_matters: bool = False) -> Json:
+    answers = [{"text": text, "credit": 1.0, "feedback": ""} for text in accepted]
+    return {"answers": answers, "case_matters": case_matters, "exact": False, "wildcards": False}
+
+
 class TypedEditor(Editor):
     accepted = forms.CharField(
         label=_("Accepted answers"),
@@ -39,31 +45,49 @@ class TypedEditor(Editor):
 
     @staticmethod
     def initial_from(content: Json, key: Json) -> Json:
-        return key | {"accepted": "\n".join(key["accepted"])}
+        return key | {"accepted": "\n".join(each["text"] for each in key["answers"])}
 
     def content_and_key(self) -> tuple[Json, Json]:
         accepted = [line.strip() for line in self.cleaned_data["accepted"].splitlines() if line.strip()]
-        return {}, {"accepted": accepted, "case_matters": self.cleaned_data["case_matters"]}
+        return {}, typed_key(accepted, case_matters=self.cleaned_data["case_matters"])
 
 
 class Typed(QuestionType):
     name = "typed"
     label = _("Typed answer")
     editor = TypedEditor
+    is_typed = True
 
-    def show(self, content: Json) -> SafeString:
-        return render_to_string("assessment/question_types/typed.html", {"longest": LONGEST_ANSWER})
+    def show_inputs(self, content: Json, response: str | None, seed: int | None) -> SafeString:
+        return render_to_string(
+            "assessment/question_types/typed.html", {"longest": LONGEST_ANSWER, "response": response}
+        )
 
-    def read(self, content: Json, submitted: QueryDict) -> str | None:
+    def read(self, content: Json, submitted: QueryDict, seed: int | None) -> str | None:
         # PostgreSQL cannot store a NUL.
         return submitted.get("answer", "").replace("\0", "").strip()[:LONGEST_ANSWER] or None
 
     def mark(self, key: Json, response: str) -> float:
         given = comparable(response, case_matters=key["case_matters"])
-        return float(any(given == comparable(each, case_matters=key["case_matters"]) for each in key["accepted"]))
+        matches = (
+            each for each in key["answers"] if given == comparable(each["text"], case_matters=key["case_matters"])
+        )
+        return max((float(each["credit"]) for each in matches), default=0.0)
 
     def show_response(self, content: Json, response: str) -> SafeString:
         return escape(response)
 
     def show_key(self, content: Json, key: Json) -> SafeString:
-        return escape(f" {gettext('or')} ".join(key["accepted"]))
+        return escape(self.key_text(content, key))
+
+    def response_text(self, content: Json, response: str) -> str:
+        return response
+
+    def key_text(self, content: Json, key: Json) -> str:
+        return f" {gettext('or')} ".join(each["text"] for each in key["answers"])
+
+    def unmatched(self, key: Json, response: str) -> list[tuple[int, str]]:
+        return [] if self.mark(key, response) else [(0, response)]
+
+    def accepting(self, key: Json, gap: int, text: str) -> Json:
+        return key | {"answers": key["answers"] + typed_key([text])["answers"]}

@@ -1,120 +1,150 @@
 """A student's sitting."""
 
+import secrets
+from time import time
 from typing import Any
 from uuid import UUID
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from assessment.models import Attempt, Mark, Quiz, Response
-from assessment.queries.attempts import own_attempt
+from assessment.models import Attempt, Quiz
 from assessment.queries.sheets import sheet_of
-from assessment.services.learning import relearn_sharing
-from assessment.services.progression import advance, begin
-from eduadapt.courses.models import Enrolment, Result
-from eduadapt.courses.queries.assignments import assignment_for
+from assessment.queries.standing import Standing
+from assessment.services import progression
+from assessment.services.deadlines import watch
+from assessment.services.handing_in import end, hand_in, locked, store_responses
+from eduadapt.courses.models import Enrolment
 
 # A longer pause is a break, not time spent on the question.
 LONGEST_COUNTED_SECONDS = 600
-# A class finishes within minutes, and one training can serve many of them.
-RELEARN_DELAY_SECONDS = 10
-
-PROGRESS_FIELDS = ("points", "asked", "blanks", "current", "seconds", "shown_at")
-OUTCOME_FIELDS = ("band", "confidence", "score", "low", "high", "is_exact", "is_late", "finished_at")
+# For so long, asking for the same play again is taken for a request whose reply was lost.
+PLAY_RETRY_SECONDS = 20
+PROGRESS = ("points", "trial_points", "given", "timings", "asked", "blanks", "unmarked", "current", "steps", "shown_at")
 
 
-def unsaved_attempt(quiz: Quiz, enrolment: Enrolment) -> Attempt:
+def takes_it_in_full(quiz: Quiz, enrolment: Enrolment) -> bool:
     has_pilot = quiz.mode == Quiz.Mode.PILOT_FIRST and quiz.pilot_group_id is not None
-    attempt = begin(quiz, in_full=has_pilot and enrolment.group_id == quiz.pilot_group_id)
-    attempt.learner_id = enrolment.learner_id
+    return has_pilot and enrolment.group_id == quiz.pilot_group_id
+
+
+def _standing(quiz_id: UUID, learner_id: UUID) -> Standing:
+    # The lock makes a double click or a second tab wait, and keeps the version and model from being cleared away.
+    quiz = Quiz.objects.select_related("activity").select_for_update(of=["self"], no_key=True).get(pk=quiz_id)
+    return Standing(quiz, learner_id)
+
+
+@transaction.atomic
+def start_attempt(quiz: Quiz, enrolment: Enrolment, *, code: str = "", seed: int | None = None) -> Attempt:
+    """Return the attempt under way, or else a new one."""
+    standing = _standing(quiz.pk, enrolment.learner_id)
+    quiz = standing.quiz
+    if standing.live:
+        return Attempt.objects.get(pk=standing.live.pk)
+    if not standing.may_start:
+        raise ValidationError(_("You cannot start this quiz now."))
+    if quiz.access_code and "".join(code.casefold().split()) != "".join(quiz.access_code.casefold().split()):
+        raise ValidationError(_("That is not the access code. Ask your teacher for it."))
+    seed = secrets.randbits(31) if seed is None else seed
+    attempt = progression.begin(quiz, in_full=takes_it_in_full(quiz, enrolment), seed=seed)
+    attempt.learner_id, attempt.deadline_at = enrolment.learner_id, standing.terms.deadline(attempt.started_at)
+    attempt.save(force_insert=True)
+    watch(attempt.deadline_at)
+    return attempt
+
+
+def _clock(attempt: Attempt, index: int) -> None:
+    now = timezone.now()
+    seconds = min(max(0.0, (now - attempt.shown_at).total_seconds()), LONGEST_COUNTED_SECONDS)
+    attempt.timings[index], attempt.shown_at = round(attempt.timings[index] + seconds, 1), now
+
+
+@transaction.atomic
+def record_answer(attempt: Attempt, *, position: int, response: Any, skip: bool = False) -> Attempt:
+    """Store one final answer (None is a blank), or a skip, and move on. The same position again changes nothing."""
+    attempt = locked(attempt)
+    index, was_routed = attempt.current, progression.is_being_routed(attempt)
+    is_due = position == attempt.steps and not attempt.is_navigable
+    if index is None or not is_due or (skip and not progression.may_skip(attempt)):
+        return attempt
+    _clock(attempt, index)
+    if skip:
+        progression.put_off(attempt)
+    else:
+        progression.advance(attempt, response)
+    store_responses(attempt, [index])
+    if not attempt.is_live:
+        end(attempt)
+    else:
+        attempt.save(
+            update_fields=PROGRESS if not skip and was_routed == progression.is_being_routed(attempt) else None
+        )
     return attempt
 
 
 @transaction.atomic
-def start_attempt(quiz: Quiz, enrolment: Enrolment) -> Attempt:
-    """Return the student's attempt, making it if they have none."""
-    # The lock makes a double click wait, and keeps the version and model from being cleared away.
-    quiz = Quiz.objects.select_for_update(no_key=True).get(pk=quiz.pk)
-    if attempt := own_attempt(quiz, enrolment.learner_id):
+def save_answers(attempt: Attempt, responses: dict[UUID, Any], *, go_to: int | None = None) -> Attempt:
+    """Keep answers of a full test, by question, which can change until it is submitted. `go_to` is a place in it."""
+    attempt = locked(attempt)
+    if attempt.current is None or not attempt.is_navigable:
         return attempt
-    attempt = unsaved_attempt(quiz, enrolment)
-    attempt.save()
+    _clock(attempt, attempt.current)
+    for question_id, response in responses.items():
+        index = sheet_of(attempt.version_id).index_of.get(question_id)
+        if index in attempt.order and index is not None and response != attempt.given[index]:
+            progression.take_back(attempt, index)
+            attempt.given[index] = response
+    if go_to is not None and 0 <= go_to < len(attempt.order):
+        attempt.current = attempt.order[go_to]
+    attempt.save(update_fields=[*PROGRESS, "lapsed", "by_hand"])
     return attempt
 
 
-def record_answer(attempt: Attempt, *, position: int, response: Any) -> Attempt:
-    """Store one answer (None is a blank) and move on. Sending the same position again changes nothing."""
-    index, now = attempt.current, timezone.now()
-    if index is None or position != len(attempt.asked):
-        return attempt
-    seconds = max(0.0, (now - attempt.shown_at).total_seconds())
-    earned = advance(attempt, response)
-    attempt.seconds += min(seconds, LONGEST_COUNTED_SECONDS)
-    attempt.shown_at = now
-    has_ended = attempt.current is None
-    if has_ended:
-        # Going on for an exact result does not make a punctual student late.
-        attempt.is_late = attempt.is_late if attempt.finished_at else _is_overdue(attempt)
-        attempt.finished_at = now
-    changes = {name: getattr(attempt, name) for name in PROGRESS_FIELDS + (OUTCOME_FIELDS if has_ended else ())}
-
-    with transaction.atomic():
-        # No question comes up twice, so of two racing requests only one finds it still current.
-        if not Attempt.objects.filter(pk=attempt.pk, current=index).update(**changes):
-            return Attempt.objects.select_related("quiz__activity").get(pk=attempt.pk)
-        status = Response.Status.BLANK if response is None else Response.Status.ANSWERED
-        stored = Response.objects.create(
-            attempt=attempt, position=position, index=index, status=status, data=response, seconds=seconds
-        )
-        Mark.objects.create(response=stored, key_id=sheet_of(attempt.version_id).items[index].key.pk, points=earned)
-        if has_ended:
-            result_of(attempt).save()
-            if attempt.taken_as in Attempt.UNBIASED:
-                relearn_sharing(sheet_of(attempt.version_id), delay=RELEARN_DELAY_SECONDS)
+@transaction.atomic
+def submit(attempt: Attempt) -> Attempt:
+    attempt = locked(attempt)
+    if attempt.is_live and attempt.is_navigable:
+        hand_in(attempt, ran_out=False)
     return attempt
 
 
-def _is_overdue(attempt: Attempt) -> bool:
-    activity = attempt.quiz.activity
-    assignment = assignment_for(activity, Enrolment.objects.get(course=activity.course_id, learner=attempt.learner_id))
-    return bool(assignment and assignment.due_at and assignment.due_at < timezone.now())
+@transaction.atomic
+def close_if_overdue(attempt: Attempt) -> Attempt:
+    return locked(attempt)
 
 
-def result_of(attempt: Attempt) -> Result:
-    """Return the unsaved record by which the rest of the product knows a placed attempt."""
-    sheet = sheet_of(attempt.version_id)
-    assert attempt.band is not None
-    return Result(
-        learner_id=attempt.learner_id,
-        activity_id=attempt.quiz_id,
-        status=Result.Status.LATE if attempt.is_late else Result.Status.DONE,
-        score=attempt.score,
-        out_of=sheet.total,
-        band=sheet.bands[attempt.band].name,
-        band_number=attempt.band,
-        is_exact=attempt.is_exact,
-        confidence=attempt.confidence,
-    )
+@transaction.atomic
+def play(attempt: Attempt, name: str, *, used: int) -> tuple[Attempt, bool]:
+    """Count one play of a recording, if any is left. `used` is how many the student's page knew of."""
+    attempt = locked(attempt)
+    times = attempt.plays.get(name, [])
+    if attempt.is_live and used == len(times) < attempt.quiz.plays_allowed:
+        attempt.plays[name] = [*times, time()]
+        attempt.save(update_fields=["plays"])
+        return attempt, True
+    return attempt, attempt.is_live and 0 <= used == len(times) - 1 and time() - times[-1] < PLAY_RETRY_SECONDS
 
 
-def _with_keys_unseen(attempt: Attempt) -> QuerySet[Attempt]:
-    """Both choices after an estimate update through this, so that two tabs cannot have one each."""
-    return Attempt.objects.filter(pk=attempt.pk, current=None, is_exact=False, keys_seen_at=None, upload=None)
+@transaction.atomic
+def go_on(attempt: Attempt, *, in_full: bool) -> None:
+    """Ask more after an estimate, which stands until the last is answered."""
+    is_open = _standing(attempt.quiz_id, attempt.learner_id).open_estimate == attempt
+    attempt = locked(attempt)
+    if is_open and (attempt.quiz.allows_exact if in_full else attempt.is_unsure):
+        progression.go_on(attempt, in_full=in_full)
+        attempt.shown_at = timezone.now()
+        if attempt.is_live:
+            attempt.save()
+            watch(attempt.deadline_at)
+        else:
+            end(attempt)
 
 
-def continue_in_full(attempt: Attempt) -> None:
-    """Ask the remaining questions. The estimate stands until the last is answered."""
-    if attempt.quiz.allows_exact and None in attempt.points:
-        _with_keys_unseen(attempt).filter(finished_at=attempt.finished_at).update(
-            taken_as=Attempt.TakenAs.CHOICE, current=attempt.points.index(None), shown_at=timezone.now()
-        )
-
-
+@transaction.atomic
 def reveal_keys(attempt: Attempt) -> None:
-    if attempt.quiz.shows_answers:
-        _with_keys_unseen(attempt).update(keys_seen_at=timezone.now())
-
-
-def move_attempts(course_id: UUID, duplicate_id: UUID, kept_id: UUID) -> None:
-    Attempt.objects.filter(quiz__activity__course=course_id, learner=duplicate_id).update(learner=kept_id)
+    standing = _standing(attempt.quiz_id, attempt.learner_id)
+    if standing.may_ask_for_keys:
+        unseen = Attempt.objects.filter(pk__in=[each.pk for each in standing.attempts], keys_seen_at=None)
+        unseen.update(keys_seen_at=timezone.now())

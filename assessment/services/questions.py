@@ -1,59 +1,47 @@
 """Write the question bank."""
 
 import uuid
-from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from assessment.drafts import Draft
 from assessment.models import AnswerKey, Attempt, Question, QuestionVersion, Quiz, QuizVersion
-from assessment.question_types.interface import Json
-from assessment.services.quizzes import revise
+from assessment.services.quizzes import follow_bank
 from eduadapt.courses.models import Course
 from eduadapt.courses.services.topics import topics_named
 
 
-@dataclass(frozen=True)
-class Draft:
-    """A question as the teacher wrote it. With no kind, it is only the name of a column of results."""
+def _shows_the_same(draft: Draft, version: QuestionVersion) -> bool:
+    return (draft.kind, draft.stem, draft.content) == (version.kind, version.stem, version.content)
 
-    name: str
-    points: float = 1
-    kind: str = ""
-    stem: str = ""
-    content: Json = field(default_factory=dict)
-    key: Json = field(default_factory=dict)
-    feedback: str = ""
-    topics: Sequence[str] = ()
 
-    def shows_the_same_as(self, version: QuestionVersion) -> bool:
-        return (self.kind, self.stem, self.content) == (version.kind, version.stem, version.content)
-
-    def unsaved_key(self) -> AnswerKey:
-        version = QuestionVersion(kind=self.kind, stem=self.stem, content=self.content)
-        return AnswerKey(version=version, data=self.key, feedback=self.feedback)
+def unsaved_key(draft: Draft) -> AnswerKey:
+    version = QuestionVersion(kind=draft.kind, stem=draft.stem, content=draft.content)
+    version.passage_text = draft.passage.text if draft.passage else ""
+    return AnswerKey(version=version, data=draft.key, feedback=draft.feedback)
 
 
 @transaction.atomic
 def create_question(course: Course, draft: Draft) -> Question:
-    key = draft.unsaved_key()
+    key = unsaved_key(draft)
     question = Question.objects.create(course=course, name=draft.name, points=draft.points, key_id=key.pk)
     key.version.question = question
     key.version.save()
     key.save()
     if draft.topics:
         question.topics.add(*topics_named(course, draft.topics))
+        follow_bank(course)
     return question
 
 
 def puts_results_in_doubt(question: Question, draft: Draft) -> bool:
     """Tell whether the teacher must say if the results so far still describe the edited question."""
     version = question.key.version
-    is_unchanged = draft.shows_the_same_as(version) and draft.key == question.key.data
-    if is_unchanged or not version.kind:
+    is_unchanged = _shows_the_same(draft, version) and draft.key == question.key.data
+    if is_unchanged or not version.stem:
         return False
     return Attempt.objects.filter(version__items__key__version__pool=version.pool).exists()
 
@@ -61,9 +49,8 @@ def puts_results_in_doubt(question: Question, draft: Draft) -> bool:
 @transaction.atomic
 def update_question(question: Question, draft: Draft, *, keep_results: bool = True) -> None:
     """Change the question for attempts that start from now on."""
-    asked_as = (question.key_id, question.points)
-    old, key = question.key, draft.unsaved_key()
-    if keep_results and draft.shows_the_same_as(old.version):
+    old, key = question.key, unsaved_key(draft)
+    if keep_results and _shows_the_same(draft, old.version):
         key.version = old.version
     else:
         key.version.question, key.version.pool = question, old.version.pool if keep_results else uuid.uuid4()
@@ -74,9 +61,7 @@ def update_question(question: Question, draft: Draft, *, keep_results: bool = Tr
     question.name, question.points = draft.name, draft.points
     question.save()
     question.topics.set(topics_named(question.course, draft.topics))
-    if (question.key_id, question.points) != asked_as:
-        for quiz in Quiz.objects.filter(version__items__question=question).select_related("activity").order_by("pk"):
-            revise(quiz)
+    follow_bank(question.course, [question.pk])
 
 
 @transaction.atomic

@@ -1,27 +1,39 @@
 """Make and change quizzes. Each change to questions or bands makes a new version."""
 
 import uuid
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from assessment.drafts import Json
 from assessment.models import Attempt, Question, Quiz, QuizItem, QuizVersion
+from assessment.queries.items import Item
 from assessment.queries.sheets import Sheet, sheet_of
+from assessment.services.deadlines import move_deadlines
 from assessment.services.learning import relearn
-from eduadapt.courses.models import Activity, Course
+from assessment.services.results import record_results
+from eduadapt.courses.models import Activity, Course, Topic
 
 QUIZ = "quiz"
 MOST_QUESTIONS = 500
 # Longer than any page or training that may still be reading an unused version.
 UNUSED_VERSIONS_KEPT_FOR = timedelta(hours=1)
+# What a quiz starts with. A grade must be exact, and an exam's keys wait for the teacher.
+SUITED_TO: dict[str, Json] = {
+    Quiz.Purpose.CHECK: {},
+    Quiz.Purpose.PRACTICE: {"attempts_allowed": None},
+    Quiz.Purpose.EXAM: {"mode": Quiz.Mode.FULL, "shows_answers": False},
+}
 
 
 @dataclass(frozen=True)
@@ -35,36 +47,51 @@ class Bands:
         return cls(version.bands, version.cuts, version.unit)
 
 
+@dataclass
+class Layout:
+    """What a teacher arranges."""
+
+    order: list[UUID]
+    trials: set[UUID]
+    draws: list[Json]
+    bands: Bands
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> "Layout":
+        order = [item.question_id for item in sheet.entries if item.draw is None]
+        return cls(order, {item.question_id for item in sheet.trials}, [*sheet.version.draws], Bands.of(sheet.version))
+
+
 @transaction.atomic
-def create_quiz(
-    course: Course, *, title: str, mode: str = Quiz.Mode.ADAPTIVE, pilot_group_id: int | None = None
-) -> Quiz:
+def create_quiz(course: Course, *, title: str, purpose: str = Quiz.Purpose.CHECK, **options: Any) -> Quiz:
+    """`options` are fields of the quiz."""
     quiz_id, version_id = uuid.uuid4(), uuid.uuid4()
     link = reverse("assessment:quiz", args=[quiz_id])
     activity = Activity.objects.create(
         id=quiz_id, course=course, kind=QUIZ, title=title, link=link, obstacle=_("Add some questions first.")
     )
-    quiz = Quiz.objects.create(activity=activity, version_id=version_id, mode=mode, pilot_group_id=pilot_group_id)
+    quiz = Quiz.objects.create(
+        activity=activity, version_id=version_id, purpose=purpose, **SUITED_TO[purpose] | options
+    )
     names = [_("not sufficient"), _("sufficient"), _("excellent")]
     QuizVersion.objects.create(id=version_id, quiz=quiz, bands=names, cuts=[50, 80])
     return quiz
 
 
 @transaction.atomic
-def revise(quiz: Quiz, *, arrange: Callable[[list[UUID]], list[UUID]] = list, bands: Bands | None = None) -> None:
-    """Make a version from the bank's current questions, which `arrange` may add to, remove or reorder."""
+def revise(quiz: Quiz, change: Callable[[Layout], object] = lambda layout: None) -> None:
+    """Make a version from the bank's current questions, after `change` has altered the quiz's layout in place."""
     # Read under the lock, so that two teachers' changes both survive.
     before = sheet_of(Quiz.objects.select_for_update(no_key=True).get(pk=quiz.pk).version_id)
-    order = list(dict.fromkeys(arrange([item.question_id for item in before.items])))
-    if len(order) > MOST_QUESTIONS:
-        raise ValidationError(_("A quiz can have at most %(most)d questions.") % {"most": MOST_QUESTIONS})
-    bands = bands or Bands.of(before.version)
-    version = QuizVersion.objects.create(quiz=quiz, bands=bands.names, cuts=bands.cuts, unit=bands.unit)
-    bank = Question.objects.filter(course=quiz.activity.course_id).in_bulk(order)
-    QuizItem.objects.bulk_create(
-        QuizItem(version=version, index=index, question_id=pk, key_id=bank[pk].key_id, points=bank[pk].points)
-        for index, pk in enumerate(order)
-    )
+    layout = Layout.of(before)
+    change(layout)
+    entries = _entries(quiz, layout)
+    if len(entries) > MOST_QUESTIONS:
+        message = _("A quiz can have at most %(most)d questions, counting all that it draws from.")
+        raise ValidationError(message % {"most": MOST_QUESTIONS})
+    bands = layout.bands
+    version = QuizVersion(quiz=quiz, bands=bands.names, cuts=bands.cuts, unit=bands.unit, draws=layout.draws)
+    store_sheet(Sheet(version, tuple(entries)))
     after = sheet_of(version.pk)
     obstacle = _obstacle(after)
     if obstacle and quiz.activity.assignments.exists():
@@ -80,6 +107,37 @@ def revise(quiz: Quiz, *, arrange: Callable[[list[UUID]], list[UUID]] = list, ba
         relearn(quiz)
 
 
+def _entries(quiz: Quiz, layout: Layout) -> list[Item]:
+    bank = Question.objects.filter(course=quiz.activity.course_id).select_related("key__version")
+    chosen, entries = bank.in_bulk(layout.order), {}
+    for pk in layout.order:
+        item = Item(chosen[pk].key, chosen[pk].points)
+        entries[pk] = replace(item, is_trial=pk in layout.trials and item.is_scored and not item.is_essay)
+    for number, draw in enumerate(layout.draws):
+        tagged = bank.filter(topics=draw["topic"]).exclude(pk__in=draw["without"])
+        for question in tagged.order_by("created_at", "pk")[: 2 * MOST_QUESTIONS]:
+            item = Item(question.key, draw["points"], draw=number)
+            if item.is_typed_in and item.is_scored:
+                entries.setdefault(question.pk, item)
+    return list(entries.values())
+
+
+def store_sheet(sheet: Sheet) -> None:
+    sheet.version.save()
+    QuizItem.objects.bulk_create(
+        QuizItem(
+            version=sheet.version,
+            index=index,
+            question_id=item.question_id,
+            key=item.key,
+            points=item.points,
+            is_trial=item.is_trial,
+            draw=item.draw,
+        )
+        for index, item in enumerate(sheet.entries)
+    )
+
+
 def _obstacle(sheet: Sheet) -> str:
     if not sheet.items:
         return _("Add some questions first.")
@@ -90,22 +148,64 @@ def _obstacle(sheet: Sheet) -> str:
     return ""
 
 
-def add_questions(quiz: Quiz, questions: Sequence[Question]) -> None:
-    revise(quiz, arrange=lambda order: order + [question.pk for question in questions])
+def add_questions(quiz: Quiz, questions: Sequence[Question], *, on_trial: bool = False) -> None:
+    def add(layout: Layout) -> None:
+        layout.order += [question.pk for question in questions]
+        layout.trials |= {question.pk for question in questions if on_trial}
+
+    revise(quiz, add)
 
 
 def remove_question(quiz: Quiz, question_id: UUID) -> None:
-    revise(quiz, arrange=lambda order: [each for each in order if each != question_id])
+    def remove(layout: Layout) -> None:
+        layout.order = [each for each in layout.order if each != question_id]
+        layout.draws = [draw | {"without": [*draw["without"], str(question_id)]} for draw in layout.draws]
+
+    revise(quiz, remove)
 
 
 def move_question(quiz: Quiz, question_id: UUID, *, by: int) -> None:
-    def moved(order: list[UUID]) -> list[UUID]:
-        if question_id in order:
-            place = order.index(question_id)
-            order.insert(max(0, place + by), order.pop(place))
-        return order
+    def move(layout: Layout) -> None:
+        if question_id in layout.order:
+            place = layout.order.index(question_id)
+            layout.order.insert(max(0, place + by), layout.order.pop(place))
 
-    revise(quiz, arrange=moved)
+    revise(quiz, move)
+
+
+def set_bands(quiz: Quiz, bands: Bands) -> None:
+    revise(quiz, lambda layout: setattr(layout, "bands", bands))
+
+
+def set_trial(quiz: Quiz, question_id: UUID, *, on_trial: bool) -> None:
+    revise(quiz, lambda layout: (layout.trials.add if on_trial else layout.trials.discard)(question_id))
+
+
+def set_draw(quiz: Quiz, topic: Topic, *, count: int, points: float) -> None:
+    """Give each student this many of the topic's questions, at random. A count of 0 ends that."""
+
+    def change(layout: Layout) -> None:
+        layout.draws = [draw for draw in layout.draws if draw["topic"] != topic.pk]
+        if count:
+            layout.draws.append(
+                {"topic": topic.pk, "name": topic.name, "count": count, "points": points, "without": []}
+            )
+
+    revise(quiz, change)
+
+
+def remove_draw(quiz: Quiz, topic_id: int) -> None:
+    set_draw(quiz, Topic(pk=topic_id), count=0, points=0)
+
+
+def follow_bank(course: Course, question_ids: Collection[UUID] = ()) -> None:
+    """Revise the quizzes that ask these changed questions, and those that draw from the bank at random."""
+    quizzes = Quiz.objects.filter(activity__course=course)
+    asking = quizzes.filter(version__items__question__in=question_ids)
+    for quiz in quizzes.filter(Q(pk__in=asking) | ~Q(version__draws=[])).select_related("activity").order_by("pk"):
+        sheet = sheet_of(quiz.version_id)
+        if _entries(quiz, Layout.of(sheet)) != list(sheet.entries):
+            revise(quiz)
 
 
 @transaction.atomic
@@ -113,13 +213,16 @@ def save_settings(quiz: Quiz, *, title: str, agreement: float, bands: Bands) -> 
     """Store the options that a form has set on `quiz`, with its title, agreement and bands."""
     has_new_agreement = agreement != quiz.agreement
     quiz.agreement, quiz.activity.title = agreement, title
-    # The worker may have switched the model meanwhile, so that field is left alone.
-    quiz.save(update_fields=["mode", "pilot_group", "agreement", "allows_exact", "shows_answers"])
+    # Others may have switched these meanwhile.
+    theirs = {"activity", "version", "model", "method"}
+    quiz.save(update_fields=[field.name for field in Quiz._meta.fields if field.name not in theirs])
     quiz.activity.save(update_fields=["title"])
     if bands != Bands.of(sheet_of(quiz.version_id).version):
-        revise(quiz, bands=bands)
+        set_bands(quiz, bands)
     if has_new_agreement:
         relearn(quiz)
+    move_deadlines(quiz)
+    record_results(quiz)
 
 
 def choose_method(quiz: Quiz, method: str) -> None:

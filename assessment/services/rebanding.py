@@ -3,11 +3,10 @@
 from django.db import transaction
 
 from assessment.models import Attempt, Quiz
-from assessment.queries.attempts import counting, versions_with_other_bands
+from assessment.queries.attempts import versions_with_other_bands
 from assessment.queries.sheets import current_model, sheet_of
 from assessment.routing.estimates import estimate_student
-from assessment.services.attempts import result_of
-from eduadapt.courses.models import Result
+from assessment.services.results import record_results
 
 
 @transaction.atomic
@@ -20,7 +19,7 @@ def apply_current_bands(quiz: Quiz) -> int:
     for attempt in changed:
         attempt.version_id = quiz.version_id
         if attempt.is_exact:
-            attempt.band = sheet.scale.band_of(sum(attempt.points))
+            attempt.band = sheet.scale.band_of(attempt.score or 0)
         elif trained:
             estimate = estimate_student(trained.items, attempt.answers)
             attempt.model_id, attempt.band = trained.id, int(estimate.band_chances.argmax())
@@ -28,9 +27,7 @@ def apply_current_bands(quiz: Quiz) -> int:
             attempt.score, attempt.low, attempt.high = estimate.score, estimate.low, estimate.high
     fields = ["version", "model", "band", "confidence", "score", "low", "high"]
     Attempt.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=fields)
-    enrolled = Attempt.objects.standing().filter(quiz=quiz, learner__enrolments__course=quiz.activity.course_id)
-    changed_ids = {attempt.pk for attempt in changed}
-    Result.objects.bulk_create(result_of(each) for each in counting(enrolled).values() if each.pk in changed_ids)
+    record_results(quiz)
     return len(changed)
 
 

@@ -10,18 +10,17 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from assessment.drafts import Draft
 from assessment.importing.points_table import PointsTable
 from assessment.models import Attempt, Quiz, Upload
-from assessment.queries.attempts import counting
 from assessment.queries.sheets import Sheet, sheet_of
 from assessment.queries.uploads import UploadRow, plan_upload
-from assessment.services.attempts import result_of
 from assessment.services.learning import relearn_sharing
-from assessment.services.progression import place_exactly
-from assessment.services.questions import Draft, create_question
+from assessment.services.placing import place_exactly
+from assessment.services.questions import create_question
 from assessment.services.quizzes import add_questions
+from assessment.services.results import record_results
 from eduadapt.accounts.models import ExternalId, Learner
-from eduadapt.courses.models import Result
 
 # SQLite has one writer, so students' answers get their turn between batches.
 BATCH = 500
@@ -61,8 +60,9 @@ def import_table(
     upload = Upload.objects.create(quiz=quiz, filename=plan.table.filename, students=len(rows), user_id=user_id)
     try:
         source = f"results:{upload.pk if namesakes_are_new else quiz.activity.course_id}"
-        attempts = [each for batch in _batches(rows) for each in _store_batch(upload, sheet, batch, source)]
-        _publish(upload, rows, attempts, after=after)
+        for batch in _batches(rows):
+            _store_batch(upload, sheet, batch, source)
+        _publish(upload, rows, after=after)
     except BaseException:
         _erase(upload)
         raise
@@ -95,6 +95,7 @@ def _store_batch(upload: Upload, sheet: Sheet, rows: Sequence[UploadRow], source
             taken_as=Attempt.TakenAs.UPLOADED,
             # Whole numbers are stored without their ".0", which halves a row.
             points=[None if each != each else int(each) if each.is_integer() else each for each in points.tolist()],
+            trial_points=[None] * len(sheet.trials),
             blanks=sorted(blanks),
             started_at=upload.created_at,
             finished_at=upload.created_at,
@@ -115,17 +116,16 @@ def _past_students(labels: Sequence[str], source: str) -> dict[str, UUID]:
 
 
 @transaction.atomic
-def _publish(upload: Upload, rows: Sequence[UploadRow], attempts: Sequence[Attempt], *, after: Upload | None) -> None:
+def _publish(upload: Upload, rows: Sequence[UploadRow], *, after: Upload | None) -> None:
     quiz = Quiz.objects.select_for_update(no_key=True).get(pk=upload.quiz_id)
     # A double click makes two plans from the same state, and only one may land.
     if latest_upload(quiz) != after:
         raise ValidationError(_("Another upload has just been saved. Check it before you upload again."))
     for batch in _batches([row.replaces.attempt.pk for row in rows if row.replaces]):
         Attempt.objects.filter(pk__in=batch).update(replaced_by=upload)
-    placed = [attempt for row, attempt in zip(rows, attempts, strict=True) if row.student and attempt.band is not None]
-    Result.objects.bulk_create(map(result_of, placed))
     upload.published_at = timezone.now()
     upload.save(update_fields=["published_at"])
+    record_results(quiz, [row.student.pk for row in rows if row.student])
     relearn_sharing(sheet_of(quiz.version_id))
 
 
@@ -139,14 +139,7 @@ def remove_upload(quiz: Quiz, upload_id: UUID) -> None:
     placed = upload.attempts.filter(band__isnull=False, learner__enrolments__course=quiz.activity.course_id)
     students = set(placed.values_list("learner", flat=True))
     _erase(upload)
-    left = counting(Attempt.objects.standing().filter(quiz=quiz, learner__in=students, band__isnull=False))
-    # Results are history, so the removed ones are superseded rather than deleted.
-    Result.objects.bulk_create(
-        result_of(left[each])
-        if each in left
-        else Result(learner_id=each, activity_id=quiz.pk, status=Result.Status.REOPENED)
-        for each in students
-    )
+    record_results(quiz, students)
     relearn_sharing(sheet_of(quiz.version_id))
 
 

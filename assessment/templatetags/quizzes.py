@@ -7,10 +7,17 @@ from assessment import wording
 from assessment.queries.report import GroupBands
 from assessment.routing.estimates import Share
 from eduadapt.drawing import range_bar, stacked_bar
+from eduadapt.markup import render_markdown
 
 register = template.Library()
 register.filter(wording.points)
 register.filter(wording.percent)
+register.filter("markdown", render_markdown)
+
+
+@register.filter
+def lookup(mapping: dict, key: object) -> object:
+    return mapping.get(key)
 
 
 @register.simple_tag

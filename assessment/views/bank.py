@@ -17,7 +17,8 @@ from assessment.forms.questions import QuestionForm
 from assessment.models import Question, Quiz
 from assessment.queries.access import question_for_teacher, quiz_for_teacher
 from assessment.queries.bank import bank_of, listed_from_bank, next_name
-from assessment.queries.sheets import Item, sheet_of
+from assessment.queries.items import Item
+from assessment.queries.sheets import sheet_of
 from assessment.question_types import QUESTION_TYPES
 from assessment.services import questions, quizzes
 from assessment.views.pages import PAGE_SIZE, as_id, quiz_page, refusals_shown
@@ -81,7 +82,7 @@ def _form(request: HttpRequest, course: Course, kind: str, initial: dict[str, ob
 
 def _editor(request: HttpRequest, form: QuestionForm, course: Course, **context: object) -> HttpResponse:
     draft = form.draft() if form.kind and form.is_valid() else None
-    preview = Item(draft.unsaved_key(), draft.points) if draft else None
+    preview = Item(questions.unsaved_key(draft), draft.points) if draft else None
     shared = {"form": form, "course": course, "types": QUESTION_TYPES.values(), "preview": preview}
     return render(request, "assessment/question_editor.html", shared | context)
 

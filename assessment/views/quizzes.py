@@ -5,18 +5,20 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from assessment.forms.quizzes import BandsForm, NewQuizForm, SettingsForm
+from assessment.forms.quizzes import BandsForm, DrawForm, NewQuizForm, SettingsForm
 from assessment.queries.access import quiz_for_teacher, quiz_taught_by
+from assessment.queries.arrangement import arrangement_of
 from assessment.queries.bank import listed_in
 from assessment.queries.readiness import readiness_of
 from assessment.queries.sheets import sheet_of
 from assessment.services import quizzes
 from assessment.services.rebanding import apply_bands_if_only_past_students
+from assessment.views.outcomes import introduction
 from assessment.views.pages import as_id, quiz_page, refusals_shown
-from assessment.views.taking import introduction
 from eduadapt.courses.queries.access import course_for_teacher
 
 
@@ -24,10 +26,7 @@ def new_quiz(request: HttpRequest, course_id: UUID) -> HttpResponse:
     course = course_for_teacher(request.user, course_id)
     form = NewQuizForm(request.POST or None, course=course)
     if form.is_valid():
-        title, chosen = form.cleaned_data["title"], form.instance
-        return redirect(
-            quizzes.create_quiz(course, title=title, mode=chosen.mode, pilot_group_id=chosen.pilot_group_id)
-        )
+        return redirect(quizzes.create_quiz(course, **form.cleaned_data))
     return render(request, "assessment/new_quiz.html", {"course": course, "form": form})
 
 
@@ -36,7 +35,8 @@ def quiz(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     taught = quiz_taught_by(request.user, quiz_id)
     if taught is None:
         return introduction(request, quiz_id)
-    return quiz_page(request, taught, "quiz", tab="questions", lines=listed_in(taught), readiness=readiness_of(taught))
+    context = {"lines": listed_in(taught), "readiness": readiness_of(taught), **arrangement_of(taught)}
+    return quiz_page(request, taught, "quiz", tab="questions", **context)
 
 
 @require_POST
@@ -46,6 +46,11 @@ def arrange(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
         if "remove" in request.POST:
             quizzes.remove_question(quiz, as_id(request.POST["remove"]))
             messages.success(request, _("The question is out of this quiz. It is still in the question bank."))
+        for name, on_trial in (("try", True), ("count", False)):
+            if name in request.POST:
+                quizzes.set_trial(quiz, as_id(request.POST[name]), on_trial=on_trial)
+        if request.POST.get("undraw", "").isdecimal():
+            quizzes.remove_draw(quiz, int(request.POST["undraw"][:18]))
         for name, by in (("up", -1), ("down", 1)):
             if name in request.POST:
                 question_id = as_id(request.POST[name])
@@ -54,12 +59,24 @@ def arrange(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     return redirect(quiz)
 
 
+def draw(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
+    quiz = quiz_for_teacher(request.user, quiz_id)
+    form = DrawForm(request.POST or None, quiz=quiz)
+    if form.is_valid():
+        with refusals_shown(request):
+            quizzes.set_draw(quiz, **form.cleaned_data)
+            return redirect(quiz)
+    return quiz_page(request, quiz, "draw", tab="questions", form=form)
+
+
 def settings(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     quiz = quiz_for_teacher(request.user, quiz_id)
     initial = {"title": quiz.activity.title, "agreement_percent": round(quiz.agreement * 100)}
     form = SettingsForm(request.POST or None, instance=quiz, course=quiz.activity.course, initial=initial)
     bands = BandsForm(request.POST or None, sheet=sheet_of(quiz.version_id))
-    if form.is_valid() & bands.is_valid():
+    with timezone.override(quiz.activity.course.time_zone):
+        is_valid = form.is_valid() & bands.is_valid()
+    if is_valid:
         agreement = form.cleaned_data["agreement_percent"] / 100
         quizzes.save_settings(quiz, title=form.cleaned_data["title"], agreement=agreement, bands=bands.bands)
         apply_bands_if_only_past_students(quiz)

@@ -1,93 +1,121 @@
-"""A student takes a quiz."""
+"""A student answers questions."""
 
+from typing import Any
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
-from django.views.decorators.http import require_POST
+from django.utils.translation import gettext as _
 
 from assessment.models import Attempt
-from assessment.queries.access import attempt_for_student, quiz_for_student
-from assessment.queries.attempts import marked_answers, own_attempt
-from assessment.queries.results import result_context
+from assessment.queries.access import attempt_for_student
+from assessment.queries.answers import marked_answers
 from assessment.queries.sheets import sheet_of
 from assessment.services import attempts
-
-
-def introduction(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
-    quiz, enrolment, assignment = quiz_for_student(request.user, quiz_id)
-    if started := own_attempt(quiz, enrolment.learner_id):
-        return redirect(started)
-    is_adaptive = attempts.unsaved_attempt(quiz, enrolment).taken_as == Attempt.TakenAs.ADAPTIVE
-    context = {
-        "quiz": quiz,
-        "sheet": sheet_of(quiz.version_id),
-        "due_at": assignment.due_at,
-        "is_adaptive": is_adaptive,
-    }
-    with timezone.override(enrolment.course.time_zone):
-        return render(request, "assessment/introduction.html", context)
-
-
-@require_POST
-def start(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
-    quiz, enrolment, _assignment = quiz_for_student(request.user, quiz_id)
-    return redirect(attempts.start_attempt(quiz, enrolment))
-
-
-def question_context(attempt: Attempt) -> dict[str, object]:
-    sheet = sheet_of(attempt.version_id)
-    assert attempt.current is not None
-    return {
-        "item": sheet.items[attempt.current],
-        "position": len(attempt.asked),
-        "length": len(sheet.items),
-        "is_adaptive": attempt.taken_as == Attempt.TakenAs.ADAPTIVE,
-    }
+from assessment.services.handing_in import is_out_of_time
+from assessment.views.outcomes import result
+from assessment.views.pages import as_id
+from assessment.views.screens import Screen, fingerprint, player, read_response, seconds_left
 
 
 def attempt(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
     """An attempt has one address, which always shows where it stands. Answers are posted to it."""
     attempt = attempt_for_student(request.user, attempt_id)
-    if request.method == "POST":
+    if is_out_of_time(attempt):
+        attempt = attempts.close_if_overdue(attempt)
+    if request.method != "POST":
+        if not attempt.is_live:
+            return result(request, attempt)
+        is_summary = attempt.is_navigable and "summary" in request.GET
+        return _page(request, "summary" if is_summary else "question", Screen(attempt))
+    if attempt.is_navigable and attempt.is_live:
+        attempt = _save(request, attempt)
+    if not attempt.is_live:
+        return _show(request, attempt)
+    if "play" in request.POST:
+        return _play(request, attempt)
+    if "autosave" in request.POST:
+        return _status(request, attempt)
+    if not attempt.is_navigable:
         return _answer(request, attempt)
-    if attempt.current is not None:
-        return render(request, "assessment/question.html", {"quiz": attempt.quiz, **question_context(attempt)})
-    # An estimate can still be replaced by an exact result, until its keys are seen.
-    keys_are_open = attempt.quiz.shows_answers and (attempt.is_exact or attempt.keys_seen_at is not None)
-    context = result_context(attempt) | {"answers": marked_answers(attempt) if keys_are_open else None}
-    return render(request, "assessment/result.html", context)
+    if "submit" in request.POST:
+        return _show(request, attempts.submit(attempt))
+    return _show(request, attempt, "summary" if "summary" in request.POST else "question")
+
+
+def _is_from_script(request: HttpRequest) -> bool:
+    return request.headers.get("X-Requested-With") == "fetch"
+
+
+def _page(request: HttpRequest, part: str, screen: Screen | None, **context: object) -> HttpResponse:
+    context |= {"screen": screen, "part": f"assessment/sitting/_{part}.html"}
+    if screen:
+        context["quiz"] = screen.attempt.quiz
+    return render(request, str(context["part"]) if _is_from_script(request) else "assessment/sitting.html", context)
+
+
+def _show(request: HttpRequest, attempt: Attempt, part: str = "question") -> HttpResponse:
+    if not _is_from_script(request):
+        return redirect(attempt.get_absolute_url() + ("?summary" if part == "summary" else ""))
+    return _page(request, part, Screen(attempt)) if attempt.is_live else HttpResponse(headers={"Reload": "true"})
+
+
+def _status(request: HttpRequest, attempt: Attempt) -> HttpResponse:
+    left, seen = seconds_left(attempt), fingerprint(next(iter(_sent(request, attempt).values()), None))
+    return HttpResponse(status=204, headers={"Seconds-Left": "" if left is None else str(left), "Seen": seen})
+
+
+def _sent(request: HttpRequest, attempt: Attempt) -> dict[UUID, Any]:
+    """The page's question and its response, unless it has no question or that has been dropped."""
+    sheet, sent = sheet_of(attempt.version_id), request.POST
+    index = sheet.index_of.get(as_id(sent["question"])) if "question" in sent else None
+    if index is None:
+        return {}
+    item = sheet.askable[index]
+    return {item.question_id: None if "clear" in sent else read_response(attempt, item, sent)}
+
+
+def _save(request: HttpRequest, attempt: Attempt) -> Attempt:
+    sent = request.POST
+    responses = {pk: each for pk, each in _sent(request, attempt).items() if fingerprint(each) != sent.get("seen")}
+    go_to = int(sent["go"][:6]) - 1 if sent.get("go", "").isdecimal() else None
+    if responses or "autosave" not in sent:
+        return attempts.save_answers(attempt, responses, go_to=go_to)
+    return attempt
 
 
 def _answer(request: HttpRequest, attempt: Attempt) -> HttpResponse:
-    position, notice = len(attempt.asked), "answered_already"
-    if attempt.current is not None and request.POST.get("position") == str(position):
-        item = sheet_of(attempt.version_id).items[attempt.current]
-        is_blank = "blank" in request.POST
-        response = None if is_blank else item.type.read(item.key.version.content, request.POST)
-        notice = "no_answer" if response is None and not is_blank else ""
-        if not notice:
-            attempt = attempts.record_answer(attempt, position=position, response=response)
-    if "HX-Request" in request.headers:
-        if attempt.current is None:
-            return HttpResponse(headers={"HX-Refresh": "true"})
-        return render(request, "assessment/_question.html", {"notice": notice, **question_context(attempt)})
-    if notice and attempt.current is not None:
-        context = {"quiz": attempt.quiz, "notice": notice, **question_context(attempt)}
-        return render(request, "assessment/question.html", context)
-    return redirect(attempt)
+    sent, screen = request.POST, Screen(attempt)
+    if sent.get("position") != str(attempt.steps):
+        screen.notice = _("You had already answered that question, and your first answer counts. Here is the next.")
+        return _page(request, "question", screen)
+    response = None if "blank" in sent or "skip" in sent else read_response(attempt, screen.item, sent)
+    if "blank" not in sent and "skip" not in sent and (notice := objection(screen, response)):
+        return _page(request, "question", Screen(attempt, notice, echo=response))
+    attempt = attempts.record_answer(attempt, position=attempt.steps, response=response, skip="skip" in sent)
+    if attempt.is_practice and attempt.asked[-1:] == [screen.index]:
+        answer = marked_answers(attempt)[-1]
+        return _page(request, "feedback", None, answer=answer, attempt=attempt, quiz=attempt.quiz)
+    return _show(request, attempt)
 
 
-@require_POST
-def continue_in_full(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
-    attempt = attempt_for_student(request.user, attempt_id)
-    attempts.continue_in_full(attempt)
-    return redirect(attempt)
+def objection(screen: Screen, response: object) -> str:
+    """Say why a final answer is not taken."""
+    if response is None:
+        return _("Give an answer, or choose “I don't know”.")
+    return screen.item.type.objection(screen.item.content, response)
 
 
-@require_POST
-def reveal_keys(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
-    attempt = attempt_for_student(request.user, attempt_id)
-    attempts.reveal_keys(attempt)
-    return redirect(f"{attempt.get_absolute_url()}#answers")
+def _play(request: HttpRequest, attempt: Attempt) -> HttpResponse:
+    name, _colon, used = request.POST["play"].partition(":")
+    if not used.isdecimal() or not any(name in item.media for item in sheet_of(attempt.version_id).entries):
+        raise Http404
+    attempt, is_playing = attempts.play(attempt, name, used=int(used[:6]))
+    if not attempt.is_live:
+        return _show(request, attempt)
+    if _is_from_script(request):
+        return HttpResponse(player(attempt, name, is_playing=is_playing))
+    screen = Screen(attempt, playing=name if is_playing else "")
+    if request.POST.get("question") == str(screen.item.question_id):
+        screen.echo = read_response(attempt, screen.item, request.POST)
+    return _page(request, "question", screen)

@@ -25,6 +25,7 @@ _env = {} if IS_DEMO else dict(os.environ)
 
 _home = Path(os.environ.get("EDUADAPT_HOME") or platformdirs.user_data_dir("eduadapt", appauthor=False))
 EDUADAPT_HOME = _home.expanduser().resolve() / (f"demo-{int(_demo_port)}" if IS_DEMO else "")
+MEDIA_ROOT = EDUADAPT_HOME / "media"
 SECRET_KEY = _env.get("EDUADAPT_SECRET_KEY") or SimpleLazyObject(lambda: _secret_key(EDUADAPT_HOME))
 
 # Browsers share a host's cookies between its ports.
@@ -48,6 +49,9 @@ elif _database.get("ENGINE") == "django.db.backends.postgresql":
 else:
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://USER:PASSWORD@HOST/NAME.")
 DATABASES = {"default": {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True, **_database}}
+
+# For text files that are not Unicode.
+CODE_PAGE = _env.get("EDUADAPT_CODE_PAGE", "cp1252")
 
 REDIS_URL = _env.get("REDIS_URL", "")
 JOB_LEASE_SECONDS = 20

@@ -1,10 +1,10 @@
 """Bytes to text."""
 
-import chardet
+from bs4 import UnicodeDammit
+from django.conf import settings
 
 
 def decode(content: bytes) -> str | None:
-    """The text in a file of any usual encoding, or None if it holds none."""
-    # A table is mostly digits, and its only accent may be in the last row.
-    found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content) or 1)
-    return content.decode(found["encoding"], errors="replace") if found["encoding"] else None
+    """The text in a file, or None if it holds none."""
+    # A few names cannot tell one code page from another, so the site says which its people use.
+    return UnicodeDammit(content, user_encodings=["utf-8", settings.CODE_PAGE]).unicode_markup

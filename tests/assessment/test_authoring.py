@@ -3,13 +3,13 @@ import pytest
 from assessment.models import Question, Quiz
 from assessment.queries.labels import labels_of
 from assessment.queries.sheets import current_model, sheet_of
+from assessment.question_types.choice import single_key
 from assessment.services.questions import Draft, create_question
 from assessment.services.quizzes import add_questions, create_quiz
-from tests.quizzes import choice, learn, make_quiz, sit, start, text_of, url
+from tests.quizzes import SETTINGS, choice, learn, make_quiz, sit, start, text_of, url
 
 WRITTEN = {"name": "Q1", "points": 1, "stem": "Stem number 1?", "kind": "choice"}
 OPTIONS = {"option_0": "first 1", "option_1": "second 1", "right": 0}
-SETTINGS = {"title": "Renamed", "mode": "adaptive", "agreement_percent": 90, "unit": "points"}
 TWO_BANDS = {"band_0": "fail", "band_1": "pass", "cut_1": 2}
 
 
@@ -19,7 +19,9 @@ def labels(quiz):
 
 
 def test_a_new_quiz_is_a_draft_with_three_bands(as_teacher, course):
-    page = as_teacher.post(url("new_quiz", course), {"title": "Fractions", "mode": "adaptive"}, follow=True)
+    page = as_teacher.post(
+        url("new_quiz", course), {"title": "Fractions", "purpose": "check", "mode": "adaptive"}, follow=True
+    )
     assert "Draft" in text_of(page)
     quiz = Quiz.objects.get()
     assert quiz.version.bands == ["not sufficient", "sufficient", "excellent"]
@@ -36,7 +38,10 @@ def test_a_question_written_in_a_quiz_joins_it_and_the_bank(as_teacher, course):
     sent = WRITTEN | {"option_1": "a", "option_4": "b", "right": 4, "points": 2.5, "new_topics": "Sums; Signs"}
     as_teacher.post(f"{url('new_question', course)}?quiz={quiz.pk}", sent)
     question = Question.objects.get()
-    assert (question.key.version.content, question.key.data) == ({"options": ["a", "b"]}, {"right": 1})
+    assert (question.key.version.content, question.key.data) == (
+        {"options": ["a", "b"], "shuffle": True},
+        single_key(1, 2),
+    )
     assert "2.5 points · Signs, Sums" in text_of(as_teacher.get(url("bank", course)))
     assert labels(quiz) == ["Q1"]
     assert Quiz.objects.get().activity.obstacle == ""

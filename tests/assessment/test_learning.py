@@ -3,9 +3,9 @@ import numpy as np
 from assessment.models import Attempt, RoutingModel
 from assessment.queries.pilot import pilot_points
 from assessment.queries.sheets import current_model, sheet_of
-from assessment.services.attempts import continue_in_full
+from assessment.services.attempts import go_on
 from assessment.services.questions import create_question, update_question
-from assessment.services.quizzes import Bands, add_questions, create_quiz, revise
+from assessment.services.quizzes import Bands, add_questions, create_quiz, set_bands
 from eduadapt.courses.models import Assignment
 from tests.quizzes import (
     answer_all,
@@ -46,7 +46,7 @@ def test_an_attempt_keeps_its_model_through_relearning(student, adaptive_quiz):
 
 def test_adaptive_unfinished_and_self_chosen_attempts_teach_nothing(student, classmate, adaptive_quiz):
     doubter = sit(adaptive_quiz, student)
-    continue_in_full(doubter)
+    go_on(doubter, in_full=True)
     answer_all(Attempt.objects.get(pk=doubter.pk))
     sit(adaptive_quiz, classmate)
     assert len(pilot_points(sheet_of(adaptive_quiz.version_id))) == 60
@@ -109,7 +109,7 @@ def test_a_question_everyone_gets_right_and_a_band_no_one_reached_still_train(as
     quiz, points = make_quiz(course, 8), simulated_points(30, 8)
     points[:, 0], points[:, -1] = 1, 0
     upload(quiz, results_csv(points))
-    revise(quiz, bands=Bands(["low", "middle", "perfect"], [4, 8], "points"))
+    set_bands(quiz, Bands(["low", "middle", "perfect"], [4, 8], "points"))
     learn(quiz)
     for method in ("adaptive", "c45", "rules"):
         page = text_of(as_teacher.get(url("model", quiz), {"method": method}))

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from assessment.demo.questions import ANGLES_CHECK, NUMBER_AND_ALGEBRA
 from assessment.question_types import QUESTION_TYPES
+from assessment.question_types.typed import typed_key
 
 TYPED = QUESTION_TYPES["typed"]
 
@@ -28,22 +29,22 @@ TYPED = QUESTION_TYPES["typed"]
     ],
 )
 def test_typed_answers_forgive_only_what_does_not_change_the_meaning(accepted, typed, share):
-    assert TYPED.mark({"accepted": [accepted], "case_matters": False}, typed) == share
+    assert TYPED.mark(typed_key([accepted]), typed) == share
 
 
 def test_capital_letters_can_matter():
-    key = {"accepted": ["Co"], "case_matters": True}
+    key = typed_key(["Co"], case_matters=True)
     assert (TYPED.mark(key, "Co"), TYPED.mark(key, "CO")) == (1, 0)
 
 
 @given(st.text(min_size=1).filter(str.strip))
 def test_the_accepted_answer_itself_is_always_right(text):
-    assert TYPED.mark({"accepted": [text], "case_matters": False}, text) == 1
+    assert TYPED.mark(typed_key([text]), text) == 1
 
 
 @pytest.mark.parametrize("sent", ["", "answer=", "answer=2", "answer=-1", "answer=x"])
 def test_an_option_that_does_not_exist_is_no_answer(sent):
-    assert QUESTION_TYPES["choice"].read({"options": ["a", "b"]}, QueryDict(sent)) is None
+    assert QUESTION_TYPES["choice"].read({"options": ["a", "b"]}, QueryDict(sent), None) is None
 
 
 @pytest.mark.parametrize("question", NUMBER_AND_ALGEBRA + ANGLES_CHECK, ids=lambda question: question.stem[:20])

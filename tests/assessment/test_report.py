@@ -11,11 +11,11 @@ from assessment.models import Attempt
 from assessment.queries.report import Report
 from assessment.services.attempts import record_answer
 from assessment.services.questions import create_question
-from assessment.services.quizzes import Bands, add_questions, revise
+from assessment.services.quizzes import Bands, add_questions, set_bands
 from eduadapt.accounts.models import Learner
 from eduadapt.courses.models import Group, Result
 from tests.cast import enrol
-from tests.quizzes import RIGHT, choice, learn, send_file, simulated_points, sit, start, text_of, upload, url
+from tests.quizzes import SETTINGS, choice, learn, send_file, simulated_points, sit, start, text_of, upload, url
 
 PASS_AT_ONE = Bands(["fail", "pass"], [1], "points")
 
@@ -28,7 +28,7 @@ def test_bands_are_counted_by_group_and_the_unfinished_are_named(as_teacher, cou
     other = Group.objects.create(course=course, name="8B")
     sit(quiz, student)
     sit(quiz, enrol(course, "weak", other), knows=lambda index: False)
-    record_answer(start(quiz, classmate), position=0, response=RIGHT)
+    start(quiz, classmate)
     Result.objects.create(learner=enrol(course, "ill", other).learner, activity=quiz.activity, status="excused")
     enrol(course, "idle", other)
     enrol(course, "gone", other, status="withdrawn")
@@ -36,7 +36,7 @@ def test_bands_are_counted_by_group_and_the_unfinished_are_named(as_teacher, cou
     tallies = [(each.name, [count for _, count in each.counts], each.unplaced) for each in Report(quiz).groups]
     assert tallies == [("8A", [0, 0, 1], 1), ("8B", [1, 0, 0], 2), ("All", [1, 0, 1], 3)]
     page = text_of(as_teacher.get(url("report", quiz)))
-    assert "Classmate 8A · In progress, 1 answered Idle 8B · Not started Ill 8B · Excused" in page
+    assert "Classmate 8A · In progress Idle 8B · Not started Ill 8B · Excused" in page
     assert "Gone" not in page
     assert "Classmate" not in text_of(as_teacher.get(url("report", quiz), {"group": other.pk}))
 
@@ -77,7 +77,7 @@ def test_adaptive_results_are_still_estimated_after_the_quiz_gains_a_question(co
 
 def test_time_saved_values_unasked_questions_at_the_students_own_pace(student, adaptive_quiz):
     attempt = sit(adaptive_quiz, student)
-    Attempt.objects.filter(pk=attempt.pk).update(seconds=30 * len(attempt.asked))
+    Attempt.objects.filter(pk=attempt.pk).update(timings=[30] * len(attempt.asked))
     assert Report(adaptive_quiz).time_saved.minutes == pytest.approx((14 - len(attempt.asked)) / 2)
 
 
@@ -118,7 +118,7 @@ def test_the_teacher_reads_each_answer_of_an_attempt(as_teacher, student, quiz):
 
 def test_results_keep_their_bands_until_the_teacher_applies_new_ones(as_teacher, student, quiz):
     sit(quiz, student, knows=lambda index: index == 0)
-    revise(quiz, bands=PASS_AT_ONE)
+    set_bands(quiz, PASS_AT_ONE)
     assert Report(quiz).placed[0].band == "not sufficient"
     assert "Apply the current bands" in text_of(as_teacher.get(url("report", quiz)))
     assert "Apply the current bands" not in text_of(as_teacher.post(url("apply_bands", quiz), follow=True))
@@ -127,7 +127,7 @@ def test_results_keep_their_bands_until_the_teacher_applies_new_ones(as_teacher,
 
 def test_an_estimate_is_placed_again_by_the_relearned_model(as_teacher, student, adaptive_quiz):
     sit(adaptive_quiz, student)
-    revise(adaptive_quiz, bands=PASS_AT_ONE)
+    set_bands(adaptive_quiz, PASS_AT_ONE)
     learn(adaptive_quiz)
     as_teacher.post(url("apply_bands", adaptive_quiz))
     result = student.learner.results.latest("pk")
@@ -136,8 +136,7 @@ def test_an_estimate_is_placed_again_by_the_relearned_model(as_teacher, student,
 
 def test_past_students_follow_new_cuts_without_being_asked(as_teacher, quiz):
     upload(quiz, "student,Q1,Q2,Q3,Q4\npast,1,0,0,0")
-    sent = {"title": "T", "mode": "full", "agreement_percent": 90, "unit": "points"}
-    as_teacher.post(url("settings", quiz), sent | {"band_0": "fail", "band_1": "pass", "cut_1": 1})
+    as_teacher.post(url("settings", quiz), SETTINGS | {"band_0": "fail", "band_1": "pass", "cut_1": 1})
     quiz.refresh_from_db()
     assert Report(quiz).placed[0].band == "pass"
 

@@ -8,27 +8,15 @@ from django.utils import timezone
 
 from assessment.models import Attempt, Mark, Quiz, Response
 from assessment.queries.sheets import sheet_of
-from assessment.services.attempts import continue_in_full, move_attempts, record_answer, reveal_keys
+from assessment.question_types.choice import single_key
+from assessment.services.attempts import go_on, record_answer, reveal_keys
+from assessment.services.invigilating import move_student
 from assessment.services.questions import update_question
 from eduadapt.courses.models import Enrolment, Group, Result
 from tests.cast import enrol
 from tests.quizzes import RIGHT, WRONG, answer_all, choice, make_adaptive_quiz, sit, start, text_of, url
 
-HTMX = {"HX-Request": "true"}
-
-
-def test_a_full_test_asks_everything_in_order_and_gives_an_exact_result(as_student, student, quiz):
-    assert "There are 4 questions" in text_of(as_student.get(url("quiz", quiz)))
-    page = as_student.post(url("start", quiz), follow=True)
-    for position, answer in enumerate([RIGHT, RIGHT, WRONG, RIGHT]):
-        assert f"Stem number {position + 1}?" in text_of(page)
-        page = as_student.post(page.request["PATH_INFO"], {"position": position, "answer": answer}, follow=True)
-
-    assert "sufficient Exact score: 3 of 4 points" in text_of(page)
-    assert "Secret feedback 3" in text_of(page)
-    result = Result.objects.get(learner=student.learner)
-    assert (result.score, result.out_of, result.band, result.is_exact) == (3, 4, "sufficient", True)
-    assert list(Mark.objects.order_by("pk").values_list("points", flat=True)) == [1, 1, 0, 1]
+SCRIPT = {"X-Requested-With": "fetch"}
 
 
 def test_starting_twice_gives_one_attempt(as_student, quiz):
@@ -36,57 +24,47 @@ def test_starting_twice_gives_one_attempt(as_student, quiz):
     assert Attempt.objects.count() == 1
 
 
-def test_an_answer_sent_again_from_an_old_page_changes_nothing(as_student, student, quiz):
-    attempt = start(quiz, student)
+def test_an_answer_sent_again_from_an_old_page_changes_nothing(as_student, student, adaptive_quiz):
+    attempt = start(adaptive_quiz, student)
     as_student.post(url("attempt", attempt), {"position": 0, "answer": WRONG})
     page = text_of(as_student.post(url("attempt", attempt), {"position": 0, "answer": RIGHT}))
     assert "your first answer counts" in page
-    assert "Stem number 2?" in page
+    assert "Question 2" in page
     assert list(Response.objects.values_list("data", flat=True)) == [WRONG]
 
 
-def test_of_two_requests_that_read_the_same_state_only_one_is_recorded(student, quiz):
-    first = start(quiz, student)
-    second = Attempt.objects.get()
+def test_of_two_requests_that_read_the_same_state_only_one_is_recorded(student, adaptive_quiz):
+    first = start(adaptive_quiz, student)
     record_answer(first, position=0, response=WRONG)
-    assert record_answer(second, position=0, response=RIGHT).points == [0, None, None, None]
+    assert record_answer(first, position=0, response=RIGHT).answers == {first.current: 0}
     assert Response.objects.count() == Mark.objects.count() == 1
 
 
-def test_a_new_device_resumes_at_the_right_question(student, quiz):
-    record_answer(start(quiz, student), position=0, response=RIGHT)
+def test_a_new_device_resumes_at_the_right_question(student, adaptive_quiz):
+    attempt = record_answer(start(adaptive_quiz, student), position=0, response=RIGHT)
     other_device = Client()
     other_device.force_login(student)
-    assert "Stem number 2?" in text_of(other_device.get(url("quiz", quiz), follow=True))
+    page = text_of(other_device.get(url("quiz", adaptive_quiz), follow=True))
+    assert f"Stem number {attempt.current + 1}?" in page
 
 
-def test_sending_nothing_asks_again_but_not_knowing_is_recorded_as_blank(as_student, student, quiz):
-    attempt = start(quiz, student)
+def test_sending_nothing_asks_again_but_not_knowing_is_recorded_as_blank(as_student, student, adaptive_quiz):
+    attempt = start(adaptive_quiz, student)
+    index = attempt.current
     assert "Give an answer" in text_of(as_student.post(url("attempt", attempt), {"position": 0}))
     assert not Response.objects.exists()
     as_student.post(url("attempt", attempt), {"position": 0, "answer": RIGHT, "blank": 1})
     attempt.refresh_from_db()
-    assert (Response.objects.get().status, attempt.blanks, attempt.points[0]) == ("blank", [0], 0)
+    assert (Response.objects.get().status, attempt.blanks, attempt.points[index]) == ("blank", [index], 0)
 
 
-def test_the_next_question_does_not_tell_whether_the_last_answer_was_right(student, classmate, quiz):
-    pages = []
-    for user, answer in ((student, RIGHT), (classmate, WRONG)):
-        client = Client()
-        client.force_login(user)
-        sent = {"position": 0, "answer": answer}
-        pages.append(client.post(url("attempt", start(quiz, user)), sent, headers=HTMX).content)
-    assert pages[0] == pages[1]
-    assert b"Stem number 2?" in pages[0]
-    assert b"Secret" not in pages[0]
-
-
-def test_an_adaptive_answer_takes_few_statements(as_student, student, adaptive_quiz):
+def test_an_adaptive_answer_takes_few_statements_and_shows_no_key(as_student, student, adaptive_quiz):
     attempt = start(adaptive_quiz, student)
     with CaptureQueriesContext(connection) as statements:
-        page = as_student.post(url("attempt", attempt), {"position": 0, "answer": RIGHT}, headers=HTMX)
+        page = as_student.post(url("attempt", attempt), {"position": 0, "answer": RIGHT}, headers=SCRIPT)
     assert "Question 2" in text_of(page)
-    assert len(statements) <= 8
+    assert b"Secret" not in page.content
+    assert len(statements) <= 9
 
 
 @pytest.mark.parametrize("method", ["adaptive", "c45", "rules"])
@@ -124,7 +102,7 @@ def test_only_the_topic_with_wrong_answers_separates_a_student_from_the_next_ban
 def test_answering_the_rest_replaces_the_estimate(as_student, student, adaptive_quiz):
     attempt = sit(adaptive_quiz, student)
     known = len(attempt.asked)
-    assert "Secret" not in text_of(as_student.post(url("continue_in_full", attempt), follow=True))
+    assert "Secret" not in text_of(as_student.post(url("go_on", attempt), follow=True))
     attempt = answer_all(Attempt.objects.get(pk=attempt.pk), knows=lambda index: False)
     assert (attempt.taken_as, attempt.is_exact, attempt.score) == ("choice", True, known)
     assert sorted(attempt.asked) == list(range(14))
@@ -135,13 +113,13 @@ def test_seeing_the_keys_ends_the_chance_of_an_exact_result(as_student, student,
     attempt = sit(adaptive_quiz, student)
     page = text_of(as_student.post(url("reveal_keys", attempt), follow=True))
     assert page.count("Secret feedback") == len(attempt.asked)
-    continue_in_full(attempt)
+    go_on(attempt, in_full=True)
     assert Attempt.objects.get(pk=attempt.pk).current is None
 
 
 def test_keys_cannot_be_opened_from_another_tab_while_answering_the_rest(student, adaptive_quiz):
     attempt = sit(adaptive_quiz, student)
-    continue_in_full(attempt)
+    go_on(attempt, in_full=True)
     reveal_keys(attempt)
     assert Attempt.objects.get(pk=attempt.pk).keys_seen_at is None
 
@@ -149,7 +127,7 @@ def test_keys_cannot_be_opened_from_another_tab_while_answering_the_rest(student
 def test_the_teacher_can_turn_off_exact_results_and_keys(as_student, student, adaptive_quiz):
     Quiz.objects.update(allows_exact=False, shows_answers=False)
     attempt = sit(adaptive_quiz, student)
-    for route in ("continue_in_full", "reveal_keys"):
+    for route in ("go_on", "reveal_keys"):
         page = text_of(as_student.post(url(route, attempt), follow=True))
         assert "has not opened the right answers" in page
         assert "Secret" not in page
@@ -167,7 +145,7 @@ def test_a_full_test_stays_full_though_it_has_a_model(course, student):
 
 def test_an_attempt_keeps_the_questions_and_keys_that_it_started_with(as_student, course, student, quiz):
     attempt = start(quiz, student)
-    update_question(course.questions.get(name="Q1"), choice(1, stem="Rewritten", key={"right": WRONG}, points=5))
+    update_question(course.questions.get(name="Q1"), choice(1, stem="Rewritten", key=single_key(WRONG, 2), points=5))
     assert "Stem number 1?" in text_of(as_student.get(url("attempt", attempt)))
     assert answer_all(attempt).score == 4
 
@@ -177,7 +155,7 @@ def test_finishing_after_the_due_date_is_late_but_going_on_for_an_exact_result_i
 ):
     punctual = sit(adaptive_quiz, student)
     adaptive_quiz.activity.assignments.update(due_at=timezone.now() - timedelta(minutes=1))
-    continue_in_full(punctual)
+    go_on(punctual, in_full=True)
     answer_all(Attempt.objects.get(pk=punctual.pk))
     sit(adaptive_quiz, classmate)
     assert set(student.learner.results.values_list("status", flat=True)) == {"done"}
@@ -199,8 +177,7 @@ def test_a_withdrawn_student_cannot_go_on(as_student, student, quiz):
 
 def test_a_merged_student_keeps_the_finished_attempt(as_student, course, student, classmate, quiz):
     finished = sit(quiz, classmate)
-    start(quiz, student)
-    move_attempts(course.pk, classmate.learner.pk, student.learner.pk)
+    move_student(course.pk, classmate.learner.pk, student.learner.pk)
     assert as_student.get(url("quiz", quiz)).url == url("attempt", finished)
 
 

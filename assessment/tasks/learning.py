@@ -1,4 +1,4 @@
-"""Work for the worker. Web processes never import this, nor the SciPy behind it."""
+"""Learn a quiz's routing."""
 
 from uuid import UUID
 

@@ -1,0 +1,133 @@
+"""What waits for a teacher: essays to mark, typed answers that match nothing, and keys that have changed."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from assessment.models import AnswerKey, Attempt, Mark, Question, Quiz
+from assessment.queries.answers import marks_by_hand
+from assessment.queries.items import Item
+from assessment.queries.labels import labels_by_question
+from assessment.queries.sheets import Sheet, sheet_of
+from assessment.question_types.typed import comparable
+
+
+def reads_alike(key: AnswerKey, item: Item) -> bool:
+    """Tell whether responses to the item mean the same under this key: the options must not have changed."""
+    new, old = key.version, item.key.version
+    if (new.pool, new.kind) != (old.pool, old.kind) or not item.has_type:
+        return False
+    if not item.is_typed_in:
+        return len(item.type.options(new.content)) >= len(item.type.options(old.content))
+    return bool(new.content | {"shuffle": None} == old.content | {"shuffle": None})
+
+
+def can_mark_for(key: AnswerKey, item: Item) -> bool:
+    """Tell whether this key is a correction that the item's responses can be marked by."""
+    return key.data != item.key.data and reads_alike(key, item) and not item.is_essay
+
+
+def sheets_with_responses(quiz: Quiz) -> list[Sheet]:
+    versions = Attempt.objects.standing().filter(quiz=quiz).exclude(given=[]).values_list("version", flat=True)
+    return [sheet_of(version) for version in versions.distinct()]
+
+
+def corrected_questions(quiz: Quiz) -> list[Question]:
+    """The questions whose key has changed since it marked some of the quiz's attempts."""
+    items = [item for sheet in sheets_with_responses(quiz) for item in sheet.askable]
+    bank = Question.objects.select_related("key__version").in_bulk({item.question_id for item in items})
+    return list({bank[item.question_id]: None for item in items if can_mark_for(bank[item.question_id].key, item)})
+
+
+def quizzes_to_regrade(question: Question) -> list[Quiz]:
+    asking = Quiz.objects.filter(pk__in=question.items.values("version__quiz")).select_related("activity")
+    return [
+        quiz
+        for quiz in asking.order_by("pk")
+        if any(
+            item.question_id == question.pk and can_mark_for(question.key, item)
+            for sheet in sheets_with_responses(quiz)
+            for item in sheet.askable
+        )
+    ]
+
+
+@dataclass(frozen=True)
+class Essay:
+    attempt: Attempt
+    item: Item
+    text: str
+    mark: Mark | None
+
+
+@dataclass
+class EssayPile:
+    """One question's essays whose marks are not released, in the order handed in."""
+
+    label: str
+    item: Item
+    essays: list[Essay] = field(default_factory=list)
+
+    @property
+    def to_mark(self) -> list[Essay]:
+        return [essay for essay in self.essays if essay.mark is None]
+
+
+class EssayQueue:
+    def __init__(self, quiz: Quiz) -> None:
+        waiting = Attempt.objects.standing().filter(quiz=quiz, current=None, band=None).exclude(unmarked=[])
+        marks, labels = marks_by_hand(Mark.objects.filter(attempt__in=waiting)), dict[UUID, str]()
+        self.piles: dict[UUID, EssayPile] = {}
+        self.waiting = self.ready = 0
+        for attempt in waiting.select_related("learner").order_by("finished_at", "pk"):
+            sheet, is_ready = sheet_of(attempt.version_id), True
+            for index in attempt.unmarked:
+                item = sheet.askable[index]
+                if item.question_id not in labels:
+                    labels = labels_by_question(sheet) | labels
+                essay = Essay(attempt, item, attempt.given[index], marks.get((attempt.pk, item.question_id)))
+                self.piles.setdefault(item.question_id, EssayPile(labels[item.question_id], item)).essays.append(essay)
+                is_ready &= essay.mark is not None
+            self.waiting, self.ready = self.waiting + 1, self.ready + is_ready
+
+
+@dataclass(frozen=True)
+class Variant:
+    gap: int
+    text: str
+    students: int
+
+
+@dataclass(frozen=True)
+class Unmatched:
+    question: Question
+    item: Item
+    variants: list[Variant]
+
+
+def unmatched_answers(quiz: Quiz) -> list[Unmatched]:
+    """Typed answers that the bank's current keys do not know, commonest first. Spellings that mark alike are one."""
+    rows = Attempt.objects.standing().filter(quiz=quiz, finished_at__isnull=False).exclude(given=[])
+    questions = Question.objects.filter(items__version__quiz=quiz).select_related("key__version").order_by("created_at")
+    bank = {question.pk: question for question in questions}
+    items = {pk: Item(question.key, question.points) for pk, question in bank.items()}
+    typed: dict[UUID, list[tuple[int, UUID]]] = {}
+    for sheet in sheets_with_responses(quiz):
+        askable = enumerate(sheet.askable)
+        typed[sheet.version.pk] = [
+            (index, item.question_id)
+            for index, item in askable
+            if reads_alike(bank[item.question_id].key, item) and item.type.is_typed
+        ]
+    spellings: dict[UUID, dict[tuple[int, str], Counter[str]]] = {pk: {} for pk in bank}
+    for version, given in rows.filter(version__in=[pk for pk in typed if typed[pk]]).values_list("version", "given"):
+        for index, pk in typed[version]:
+            key = items[pk].key.data
+            for gap, text in [] if given[index] is None else items[pk].type.unmatched(key, given[index]):
+                alike = text if key.get("exact") else comparable(text, case_matters=key.get("case_matters", False))
+                spellings[pk].setdefault((gap, alike), Counter())[text] += 1
+    found = []
+    for pk, groups in spellings.items():
+        variants = [Variant(gap, texts.most_common(1)[0][0], texts.total()) for (gap, _), texts in groups.items()]
+        found.append(Unmatched(bank[pk], items[pk], sorted(variants, key=lambda each: (-each.students, each.text))))
+    return [each for each in found if each.variants]

@@ -1,0 +1,53 @@
+"""Give an attempt its score and band, in memory."""
+
+from assessment.models import Attempt
+from assessment.queries.labels import topics_of
+from assessment.queries.sheets import Sheet, Trained
+from assessment.routing.estimates import estimate_student
+from assessment.routing.interface import Step
+from assessment.routing.steering import Steering, next_step
+
+
+def routed_step(attempt: Attempt, sheet: Sheet, trained: Trained) -> Step:
+    topics = tuple(map(tuple, topics_of(sheet).values())) if attempt.quiz.covers_topics else ()
+    skipped = tuple(index for index in attempt.skips if index < len(sheet.items))
+    steering = Steering(attempt.seed, topics, sheet.passages, skipped)
+    return next_step(trained.routers[attempt.method], attempt.answers, steering)
+
+
+def place(attempt: Attempt, sheet: Sheet, trained: Trained | None) -> None:
+    """Place a student who is not answering any more: exactly if possible, else by estimate, else not at all."""
+    unplace(attempt)
+    if attempt.unmarked or not sheet.items:
+        return
+    if all(attempt.points[index] is not None for index in _paper(attempt, sheet)):
+        place_exactly(attempt, sheet)
+    elif trained:
+        step, estimate = routed_step(attempt, sheet, trained), estimate_student(trained.items, attempt.answers)
+        attempt.score, attempt.low, attempt.high = estimate.score, estimate.low, estimate.high
+        if step.question is None and attempt.taken_as == Attempt.TakenAs.ADAPTIVE:
+            attempt.band, attempt.confidence = step.band, step.confidence
+        else:
+            attempt.band, attempt.confidence = int(estimate.band_chances.argmax()), float(estimate.band_chances.max())
+        attempt.is_unsure = step.question is not None and attempt.confidence < attempt.quiz.agreement
+
+
+def unplace(attempt: Attempt) -> None:
+    attempt.band = attempt.confidence = attempt.score = attempt.low = attempt.high = None
+    attempt.is_exact = attempt.is_unsure = False
+
+
+def place_exactly(attempt: Attempt, sheet: Sheet) -> None:
+    paper = _paper(attempt, sheet)
+    # The two differ only when a drawn question was dropped, which leaves some students with a shorter paper.
+    stretch = sheet.total / (sum(sheet.items[index].points for index in paper) or 1)
+    total = round(sum(attempt.points[index] for index in paper) * stretch, 6)
+    attempt.score = attempt.low = attempt.high = total
+    attempt.band, attempt.confidence, attempt.is_exact = sheet.scale.band_of(total), 1.0, True
+
+
+def _paper(attempt: Attempt, sheet: Sheet) -> list[int]:
+    """The questions that make up this student's full test."""
+    if sheet.draws and attempt.order:
+        return [index for index in attempt.order if index < len(sheet.items)]
+    return list(range(len(sheet.items)))

@@ -1,0 +1,41 @@
+"""Tell the rest of the product how each student stands in a quiz."""
+
+from collections.abc import Collection
+from uuid import UUID
+
+from assessment.models import Attempt, Quiz
+from assessment.queries.attempts import counting
+from assessment.queries.sheets import sheet_of
+from eduadapt.courses.models import Result
+
+Status = Result.Status
+TOLD = ("status", "score", "out_of", "band", "band_number", "is_exact", "confidence")
+# Beyond this many students, reading the whole class is simpler than naming them.
+MOST_NAMED = 500
+
+
+def record_results(quiz: Quiz, learner_ids: Collection[UUID] | None = None) -> None:
+    """Add a result for each of these enrolled students, or all, whose latest no longer tells of their attempts."""
+    theirs = {"learner__in": learner_ids} if learner_ids is not None and len(learner_ids) <= MOST_NAMED else {}
+    attempts = Attempt.objects.standing().filter(quiz=quiz, learner__enrolments__course=quiz.activity.course_id)
+    counted = counting(attempts.filter(**theirs).without_answers(), quiz.counted)
+    history = Result.objects.filter(activity=quiz.pk, **theirs).order_by("known_at", "pk")
+    latest = {result.learner_id: result for result in history}
+    results = (_result(quiz, learner, counted.get(learner), latest.get(learner)) for learner in counted | latest)
+    Result.objects.bulk_create(filter(None, results))
+
+
+def _result(quiz: Quiz, learner_id: UUID, attempt: Attempt | None, latest: Result | None) -> Result | None:
+    result = Result(learner_id=learner_id, activity_id=quiz.pk, status=Status.REOPENED)
+    if attempt is None or attempt.finished_at is None or (attempt.band is None and not attempt.awaits_marks):
+        return result if latest and latest.status in (Status.DONE, Status.LATE) else None
+    # Being excused outlasts a regrade, but not work that is handed in afterwards.
+    if latest and latest.status == Status.EXCUSED and attempt.finished_at < latest.known_at:
+        return None
+    result.status = Status.LATE if attempt.is_late else Status.DONE
+    if attempt.band is not None:
+        sheet = sheet_of(attempt.version_id)
+        result.score, result.out_of = attempt.score, sheet.total
+        result.band, result.band_number = sheet.bands[attempt.band].name, attempt.band
+        result.is_exact, result.confidence = attempt.is_exact, attempt.confidence
+    return None if latest and all(getattr(latest, name) == getattr(result, name) for name in TOLD) else result

@@ -1,0 +1,14 @@
+from django.urls import path
+
+from assessment.views import marking, regrading
+
+urlpatterns = [
+    path("quizzes/<uuid:quiz_id>/marking/", marking.queue, name="marking"),
+    path("quizzes/<uuid:quiz_id>/marking/release/", marking.release, name="release"),
+    path("quizzes/<uuid:quiz_id>/marking/<uuid:question_id>/", marking.essay, name="essay"),
+    path("quizzes/<uuid:quiz_id>/marking/<uuid:question_id>/accept/", marking.accept, name="accept"),
+    path("quizzes/<uuid:quiz_id>/drop/<uuid:question_id>/", regrading.drop, name="drop"),
+    path("questions/<uuid:question_id>/regrade/", regrading.regrade, name="regrade"),
+    path("attempts/<uuid:attempt_id>/mark/<uuid:question_id>/", regrading.override, name="override"),
+    path("quizzes/<uuid:quiz_id>/history/<int:regrade_id>/", regrading.history, name="history"),
+]

@@ -1,0 +1,5 @@
+from tests.routes import assessment_routes
+
+
+def routes(world):
+    return assessment_routes()
