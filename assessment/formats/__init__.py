@@ -1,0 +1,1 @@
+"""Readers and writers of question files. They touch no database."""

@@ -1,0 +1,45 @@
+"""What a file of questions holds, whatever its format."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from assessment.drafts import Draft
+from assessment.media_names import media_name
+
+
+class FormatError(Exception):
+    """The whole file is refused. The message names the cause."""
+
+
+@dataclass(frozen=True)
+class ReadQuestion:
+    draft: Draft
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Skipped:
+    name: str
+    reason: str
+
+
+@dataclass
+class Bank:
+    """Every item of the file is in `questions` or in `skipped`."""
+
+    questions: list[ReadQuestion] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    files: dict[str, bytes] = field(default_factory=dict)
+
+    def add(self, draft: Draft, warnings: Iterable[str] = ()) -> None:
+        self.questions.append(ReadQuestion(draft, list(warnings)))
+
+    def skip(self, name: str, reason: str) -> None:
+        self.skipped.append(Skipped(name, reason))
+
+    def add_file(self, content: bytes) -> str | None:
+        """Return the address by which text refers to it, or None if browsers could not show it."""
+        name = media_name(content)
+        if name:
+            self.files[name] = content
+        return name and f"media:{name}"
