@@ -1,5 +1,7 @@
-"""Markdown and maths to safe HTML."""
+"""Markdown, maths and imported HTML to safe HTML."""
 
+from eduadapt.markup.escaping import from_plain
+from eduadapt.markup.importing import from_html
 from eduadapt.markup.rendering import plain_text, render_inline, render_markdown
 
-__all__ = ["plain_text", "render_inline", "render_markdown"]
+__all__ = ["from_html", "from_plain", "plain_text", "render_inline", "render_markdown"]

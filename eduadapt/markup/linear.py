@@ -21,15 +21,15 @@ def linear(element: Element) -> str:
         case "msqrt":
             return "√" + _grouped("".join(parts))
         case "mroot":
-            return _script(parts[1], RAISED, "") + "√" + _grouped(parts[0])
+            return script(parts[1], RAISED, "") + "√" + _grouped(parts[0])
         case "mover" if parts[1] in ACCENTS:
             return "".join(letter + ACCENTS[parts[1]] for letter in parts[0])
         case "msup" | "mover":
-            return parts[0] + _script(parts[1], RAISED, "^")
+            return parts[0] + script(parts[1], RAISED, "^")
         case "msub" | "munder":
-            return parts[0] + _script(parts[1], LOWERED, "_")
+            return parts[0] + script(parts[1], LOWERED, "_")
         case "msubsup" | "munderover":
-            return parts[0] + _script(parts[1], LOWERED, "_") + _script(parts[2], RAISED, "^") + " "
+            return parts[0] + script(parts[1], LOWERED, "_") + script(parts[2], RAISED, "^") + " "
         case "mtable":
             return "; ".join(parts)
         case "mtr":
@@ -60,7 +60,7 @@ def _grouped(text: str) -> str:
     return text if re.fullmatch(r"[\d.]+|√?.[⁰¹²³⁴⁵⁶⁷⁸⁹₀-₉]*|\([^()]*\)|[A-Za-z]*\([^()]*\)", text) else f"({text})"
 
 
-def _script(text: str, forms: dict[str, str], sign: str) -> str:
+def script(text: str, forms: dict[str, str], sign: str) -> str:
     compact = text.replace(" ", "")
     if all(letter in forms for letter in compact):
         return "".join(forms[letter] for letter in compact)

@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 from itertools import accumulate
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, tostring
 
 from eduadapt import limits
 
@@ -60,6 +60,14 @@ def to_mathml(latex: str, *, display: bool = False) -> Element | None:
     except Exception:
         return None
     return math
+
+
+def formula_html(latex: str, typed: str, *, display: bool) -> str:
+    """MathML or, where that fails, the formula as it was `typed`."""
+    math = to_mathml(latex, display=display)
+    if math is None:
+        return f"<code>{html.escape(typed)}</code>"
+    return tostring(math, encoding="unicode", short_empty_elements=False)
 
 
 def _is_balanced(latex: str) -> bool:

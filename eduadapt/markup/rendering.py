@@ -1,8 +1,8 @@
 """Teachers' text as HTML for a page, or as one plain line."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from xml.etree.ElementTree import tostring
 
 from django.utils.html import escape, linebreaks
 from django.utils.safestring import SafeString
@@ -11,22 +11,24 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType, OptionsDict
 
 from eduadapt import limits
+from eduadapt.markup import html_text
 from eduadapt.markup.linear import linear
-from eduadapt.markup.maths import to_mathml
-from eduadapt.markup.sanitising import ALIGNMENTS, EMBEDDED_IMAGE, sanitise
-from eduadapt.markup.syntax import make_parser
+from eduadapt.markup.maths import formula_html, to_mathml
+from eduadapt.markup.media import media_html
+from eduadapt.markup.sanitising import ALIGNMENTS, sanitise
+from eduadapt.markup.syntax import HTML_PREFIX, make_parser
 
 # A whole class reads the same few questions.
 TEXTS_REMEMBERED = 1024
 
 # Headings become bold paragraphs, since the text may stand anywhere in a page's outline.
-# What scrolls sideways on a phone has to take the keyboard's focus.
 FIXED_HTML = {
     "heading_open": "<p><strong>",
     "heading_close": "</strong></p>\n",
-    "table_open": '<div class="table-responsive" tabindex="0"><table class="table table-sm table-bordered w-auto">',
-    "table_close": "</table></div>\n",
+    "table_open": html_text.TABLE_OPEN,
+    "table_close": html_text.TABLE_CLOSE,
 }
+CODE_OR_TABLE = re.compile(r"^```.*\n|\n\| ?:?-+:? ?\|", re.MULTILINE)
 
 
 def render_markdown(text: str) -> SafeString:
@@ -43,8 +45,14 @@ def render_inline(text: str) -> SafeString:
 
 @lru_cache(TEXTS_REMEMBERED)
 def _render(text: str, *, inline: bool) -> SafeString:
-    render = PARSER.renderInline if inline else PARSER.render
-    return sanitise(render(_encodable(text).strip("\n"), {"inline": inline}))
+    text = _encodable(text).strip("\n")
+    if text.startswith(HTML_PREFIX):
+        page = html_text.render(text.removeprefix(HTML_PREFIX), inline=inline)
+    elif inline and not CODE_OR_TABLE.search(text):
+        return sanitise(PARSER.renderInline(text, {"inline": True}))
+    else:
+        page = PARSER.render(text, {"inline": inline})
+    return sanitise(html_text.without_blocks(page) if inline else page)
 
 
 def plain_text(text: str) -> str:
@@ -54,6 +62,8 @@ def plain_text(text: str) -> str:
 
 @lru_cache(TEXTS_REMEMBERED)
 def _plain_text(text: str) -> str:
+    if text.startswith(HTML_PREFIX):
+        return " ".join(html_text.words(_encodable(text).removeprefix(HTML_PREFIX)).split())
     # On a single line, such as an option, "> 5" and "- 3" mean what they say.
     is_one_line = "\n" not in text.strip() and not text.startswith("#")
     parse = PARSER.parseInline if is_one_line else PARSER.parse
@@ -81,16 +91,9 @@ def _render_token(renderer: RendererHTML, tokens: Sequence[Token], at: int, opti
     token = tokens[at]
     match token.type:
         case "formula":
-            math = to_mathml(token.content, display=token.meta["display"] and not env["inline"])
-            if math is None:
-                return f"<code>{escape(token.markup)}</code>"
-            return tostring(math, encoding="unicode", short_empty_elements=False)
+            return formula_html(token.content, token.markup, display=token.meta["display"] and not env["inline"])
         case "image":
-            address, words = str(token.attrs["src"]), escape("".join(_words(token.children or [])))
-            if EMBEDDED_IMAGE.match(address):
-                return f'<img class="img-fluid" src="{escape(address)}" alt="{words}">'
-            # Loading it would tell another host who is reading.
-            return f'<a href="{escape(address)}">{words or escape(address)}</a>'
+            return media_html(str(token.attrs["src"]), "".join(_words(token.children or [])))
         case "fence" | "code_block":
             return f'<pre tabindex="0"><code>{escape(token.content)}</code></pre>\n'
         case "th_open" | "td_open":

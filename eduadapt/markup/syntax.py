@@ -1,6 +1,7 @@
 """Markdown as teachers type it: with formulas, and with prices, products and blanks that are not markup."""
 
 import re
+from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, hr
@@ -13,6 +14,9 @@ DISPLAY_FORMULA = re.compile(rf"\$\${_BODY}\$\$|\\\[((?:(?!\\\[).)+?)\\\]", re.D
 BRACKETED_FORMULA = re.compile(r"\\\(((?:(?!\\\().)+?)\\\)", re.DOTALL)
 DOLLAR_FORMULA = re.compile(rf"(?<![\d$])\${_BODY}\$(?!\d)", re.DOTALL)
 UNMATCHED = re.compile(r"\$+|\\[()\[\]]")
+OPENING = re.compile(r"(?<!\\)\$|\\[(\[]")
+WORD = re.compile(r"[^\W\d_]{3}|\s[^\W\d_]{2}\s")
+HTML_PREFIX = "[html]"
 RUN = re.compile(r"\*+|_+")
 
 
@@ -28,15 +32,33 @@ def make_parser() -> MarkdownIt:
     return parser
 
 
+def find_formulas(text: str) -> Iterator[re.Match[str]]:
+    """The formulas in text that is not Markdown. The last group of each is its LaTeX.
+
+    Such text was written where a lone dollar sign may mean nothing, so words between two of them are no formula.
+    """
+    at = 0
+    while opening := OPENING.search(text, at):
+        found = _formula_at(text, opening.start(), len(text))
+        if found and found.re is DOLLAR_FORMULA and WORD.search(found[1]) and not re.search(r"[\\^]", found[1]):
+            found = None
+        if found:
+            yield found
+        at = (found or opening).end()
+
+
+def _formula_at(source: str, start: int, end: int) -> re.Match[str] | None:
+    if found := DISPLAY_FORMULA.match(source, start, end) or BRACKETED_FORMULA.match(source, start, end):
+        return found
+    found = DOLLAR_FORMULA.match(source, start, end)
+    return found if found and _is_maths(found[1], following=source[found.end() : found.end() + 1]) else None
+
+
 def _formula(state: StateInline, silent: bool) -> bool:
     source, start, end = state.src, state.pos, state.posMax
     if source[start] not in "$\\":
         return False
-    found = DISPLAY_FORMULA.match(source, start, end) or BRACKETED_FORMULA.match(source, start, end)
-    if not found:
-        found = DOLLAR_FORMULA.match(source, start, end)
-        if found and not _is_maths(found[1], following=source[found.end() : found.end() + 1]):
-            found = None
+    found = _formula_at(source, start, end)
     if found and not silent:
         token = state.push("formula", "math", 0)
         token.content, token.markup = found[found.lastindex or 0], found[0]
