@@ -5,8 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assessment.drafts import Draft
 from assessment.models.questions import LONGEST_NAME
-from assessment.question_types import QUESTION_TYPES
-from assessment.question_types.interface import Editor
+from assessment.question_types.editors import EDITORS, Editor
 from eduadapt.courses.models import Course, Topic
 from eduadapt.limits import MAX_TEXT_LENGTH
 
@@ -58,7 +57,7 @@ class QuestionForm(forms.Form):
         super().__init__(data, initial=initial)
         self.kind = kind
         self.fields["topics"].queryset = course.topics.all()  # type: ignore[attr-defined]
-        self.editor: Editor | None = QUESTION_TYPES[kind].editor(data, initial=initial) if kind else None
+        self.editor: Editor | None = EDITORS[kind](data, initial=initial) if kind else None
         if not kind:
             del self.fields["stem"], self.fields["feedback"]
 

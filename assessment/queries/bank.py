@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
+from assessment.drafts import Draft, SharedText
 from assessment.models import Question, Quiz
 from assessment.queries.items import Item
 from assessment.queries.labels import labels_by_question, topics_by_question
@@ -12,12 +13,29 @@ from eduadapt.courses.models import Course
 
 
 def bank_of(course: Course, *, search: str = "", topic: str = "") -> QuerySet[Question]:
-    questions = (
-        course.questions.select_related("key__version").prefetch_related("topics").order_by("created_at", "name")
-    )
+    """Each question comes with all that `draft_of` reads."""
+    questions = course.questions.select_related("key__version").prefetch_related("topics", "key__version__passage")
+    questions = questions.order_by("created_at", "name")
     for word in search.replace("\0", "").split()[:10]:
         questions = questions.filter(Q(name__icontains=word) | Q(key__version__stem__icontains=word))
     return questions.filter(topics=int(topic[:18])) if topic.isdecimal() else questions
+
+
+def draft_of(question: Question) -> Draft:
+    key, version = question.key, question.key.version
+    passage = SharedText(version.passage.title, version.passage_text) if version.passage else None
+    topics = [topic.name for topic in question.topics.all()]
+    return Draft(
+        question.name,
+        question.points,
+        version.kind,
+        version.stem,
+        version.content,
+        key.data,
+        key.feedback,
+        topics,
+        passage,
+    )
 
 
 @dataclass(frozen=True)

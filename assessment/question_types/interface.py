@@ -1,9 +1,9 @@
-"""What every type of question does: be edited, be shown, read an answer, mark it and explain it."""
+"""What every type of question does: be shown, read an answer, mark it and explain it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from django import forms
 from django.http import QueryDict
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -14,18 +14,21 @@ from eduadapt.markup import render_markdown
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
+ROUNDING = 0.0015
 
-class Editor(forms.Form):
-    """The teacher's fields for one type, besides the stem."""
 
-    template_name = "assessment/question_types/editor.html"
+def share(credit: float) -> float:
+    """Clip a credit to a mark. Files write thirds as 33.3 %, and three of those are still everything."""
+    return 0.0 if credit < ROUNDING else 1.0 if credit > 1 - ROUNDING else float(credit)
 
-    @staticmethod
-    def initial_from(content: Json, key: Json) -> Json:
-        raise NotImplementedError
 
-    def content_and_key(self) -> tuple[Json, Json]:
-        raise NotImplementedError
+def feedback_of(texts: Iterable[str]) -> SafeString:
+    return SafeString("".join(render_markdown(text) for text in texts if text))
+
+
+def are_in_place(old: Sequence[str], new: Sequence[str]) -> bool:
+    """Tell whether a list has at most been reworded: nothing is added, removed or moved."""
+    return len(old) == len(new) and all(now == was or now not in old for was, now in zip(old, new, strict=True))
 
 
 class QuestionType(ABC):
@@ -37,7 +40,6 @@ class QuestionType(ABC):
 
     name: str
     label: "StrOrPromise"
-    editor: type[Editor]
     is_scored = True
     is_marked_by_hand = False
     # Some of its responses may be `unmatched`.
@@ -90,6 +92,10 @@ class QuestionType(ABC):
     def options(self, content: Json) -> list[str]:
         """Return the options, if the question is answered by picking from one list."""
         return []
+
+    def is_laid_out_alike(self, old: Json, new: Json) -> bool:
+        """Tell whether two contents differ in their wording at most."""
+        return are_in_place(self.options(old), self.options(new))
 
     def unmatched(self, key: Json, response: Any) -> list[tuple[int, str]]:
         """Return what was typed and matches nothing in the key, each with its gap's number from 0."""

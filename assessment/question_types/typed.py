@@ -1,9 +1,12 @@
-"""Questions answered by typing a word, a number or a short phrase."""
+"""Questions answered by typing a word or a short phrase."""
 
 import re
 import unicodedata
+from abc import abstractmethod
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+from functools import partial
 
-from django import forms
 from django.http import QueryDict
 from django.template.loader import render_to_string
 from django.utils.html import escape
@@ -12,11 +15,15 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from assessment.drafts import Json
-from assessment.question_types.interface import Editor, QuestionType
+from assessment.question_types.interface import QuestionType, feedback_of, share
 
 LONGEST_ANSWER = 500
 # What phones and word processors put in place of the plain keys.
 PLAIN_SIGNS = str.maketrans("‘’ʼ´“”−–", "''''\"\"--")
+WILDCARD = re.compile(r"(?<!\\)\*")
+# A rare letter holds a wildcard's place while spacing is tidied, so that the spaces beside it stay.
+ANY_WORD = "\U0002a6d6"
+AS_GLOB = str.maketrans({"*": "[*]", "?": "[?]", "[": "[[]", ANY_WORD: "*"})
 
 
 def comparable(text: str, *, case_matters: bool) -> str:
@@ -34,60 +41,95 @@ def typed_key(accepted: list[str], *, case_matters: bool = False) -> Json:
     return {"answers": answers, "case_matters": case_matters, "exact": False, "wildcards": False}
 
 
-class TypedEditor(Editor):
-    accepted = forms.CharField(
-        label=_("Accepted answers"),
-        help_text=_("One on each line. Spacing, curly apostrophes and decimal commas are forgiven."),
-        max_length=10_000,
-        widget=forms.Textarea(attrs={"rows": 3}),
-    )
-    case_matters = forms.BooleanField(label=_("Capital letters matter"), required=False)
+class TextBox(QuestionType):
+    """One box. The key lists answers, and the first that matches decides."""
 
-    @staticmethod
-    def initial_from(content: Json, key: Json) -> Json:
-        return key | {"accepted": "\n".join(each["text"] for each in key["answers"])}
-
-    def content_and_key(self) -> tuple[Json, Json]:
-        accepted = [line.strip() for line in self.cleaned_data["accepted"].splitlines() if line.strip()]
-        return {}, typed_key(accepted, case_matters=self.cleaned_data["case_matters"])
-
-
-class Typed(QuestionType):
-    name = "typed"
-    label = _("Typed answer")
-    editor = TypedEditor
     is_typed = True
 
-    def show_inputs(self, content: Json, response: str | None, seed: int | None) -> SafeString:
-        return render_to_string(
-            "assessment/question_types/typed.html", {"longest": LONGEST_ANSWER, "response": response}
-        )
+    @abstractmethod
+    def match(self, key: Json, response: str) -> Json | None: ...
+
+    @abstractmethod
+    def is_catch_all(self, key: Json, answer: Json) -> bool:
+        """Tell whether the answer stands for anything else, which is there only to give feedback."""
+
+    @abstractmethod
+    def answer_for(self, key: Json, text: str) -> Json:
+        """Return the fields by which an answer matches this text alone."""
+
+    @abstractmethod
+    def answer_text(self, content: Json, key: Json, answer: Json) -> str: ...
 
     def read(self, content: Json, submitted: QueryDict, seed: int | None) -> str | None:
         # PostgreSQL cannot store a NUL.
         return submitted.get("answer", "").replace("\0", "").strip()[:LONGEST_ANSWER] or None
 
     def mark(self, key: Json, response: str) -> float:
-        given = comparable(response, case_matters=key["case_matters"])
-        matches = (
-            each for each in key["answers"] if given == comparable(each["text"], case_matters=key["case_matters"])
-        )
-        return max((float(each["credit"]) for each in matches), default=0.0)
+        answer = self.match(key, response)
+        return share(answer["credit"]) if answer else 0.0
+
+    def is_all_or_nothing(self, key: Json) -> bool:
+        return all(share(answer["credit"]) in (0, 1) for answer in key["answers"])
 
     def show_response(self, content: Json, response: str) -> SafeString:
-        return escape(response)
+        return escape(self.response_text(content, response))
 
     def show_key(self, content: Json, key: Json) -> SafeString:
         return escape(self.key_text(content, key))
+
+    def explain(self, key: Json, response: str) -> SafeString:
+        answer = self.match(key, response)
+        return feedback_of([answer["feedback"]] if answer else [])
 
     def response_text(self, content: Json, response: str) -> str:
         return response
 
     def key_text(self, content: Json, key: Json) -> str:
-        return f" {gettext('or')} ".join(each["text"] for each in key["answers"])
+        best = max((answer["credit"] for answer in key["answers"]), default=0)
+        right = (self.answer_text(content, key, answer) for answer in key["answers"] if answer["credit"] == best)
+        return f" {gettext('or')} ".join(right)
 
     def unmatched(self, key: Json, response: str) -> list[tuple[int, str]]:
-        return [] if self.mark(key, response) else [(0, response)]
+        answer = self.match(key, response)
+        is_known = answer is not None and (share(answer["credit"]) == 1 or not self.is_catch_all(key, answer))
+        return [] if is_known else [(0, response)]
 
     def accepting(self, key: Json, gap: int, text: str) -> Json:
-        return key | {"answers": key["answers"] + typed_key([text])["answers"]}
+        answers, matched = list(key["answers"]), self.match(key, text)
+        accepted = self.answer_for(key, text) | {"credit": 1.0, "feedback": ""}
+        answers.insert(answers.index(matched) if matched else len(answers), accepted)
+        return key | {"answers": answers}
+
+
+class Typed(TextBox):
+    name = "typed"
+    label = _("Typed answer")
+
+    def show_inputs(self, content: Json, response: str | None, seed: int | None) -> SafeString:
+        context = {"longest": LONGEST_ANSWER, "response": response}
+        return render_to_string("assessment/question_types/typed.html", context)
+
+    def match(self, key: Json, response: str) -> Json | None:
+        forms: list[Callable[[str], str]] = [str if key["case_matters"] else str.casefold]
+        if not key["exact"]:
+            forms.append(partial(comparable, case_matters=key["case_matters"]))
+        given = [(form, form(response)) for form in forms]
+        answer: Json
+        for answer in key["answers"]:
+            if key["wildcards"]:
+                pattern = WILDCARD.sub(ANY_WORD, answer["text"]).replace("\\*", "*")
+                if any(fnmatchcase(text, form(pattern).translate(AS_GLOB)) for form, text in given):
+                    return answer
+            elif any(text == form(answer["text"]) for form, text in given):
+                return answer
+        return None
+
+    def is_catch_all(self, key: Json, answer: Json) -> bool:
+        return bool(key["wildcards"]) and not answer["text"].strip("*")
+
+    def answer_for(self, key: Json, text: str) -> Json:
+        return {"text": text.replace("*", "\\*") if key["wildcards"] else text}
+
+    def answer_text(self, content: Json, key: Json, answer: Json) -> str:
+        text: str = answer["text"]
+        return WILDCARD.sub("…", text).replace("\\*", "*") if key["wildcards"] else text

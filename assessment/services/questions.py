@@ -1,6 +1,7 @@
 """Write the question bank."""
 
 import uuid
+from collections.abc import Callable, Sequence
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -9,9 +10,16 @@ from django.utils.translation import gettext as _
 
 from assessment.drafts import Draft
 from assessment.models import AnswerKey, Attempt, Question, QuestionVersion, Quiz, QuizVersion
+from assessment.services.passages import passages_for
 from assessment.services.quizzes import follow_bank
 from eduadapt.courses.models import Course
+from eduadapt.courses.names import key as names_key
+from eduadapt.courses.names import tidy
+from eduadapt.courses.services.naming import NAME_LENGTH
 from eduadapt.courses.services.topics import topics_named
+
+BATCH = 500
+Tag = Question.topics.through
 
 
 def _shows_the_same(draft: Draft, version: QuestionVersion) -> bool:
@@ -24,17 +32,39 @@ def unsaved_key(draft: Draft) -> AnswerKey:
     return AnswerKey(version=version, data=draft.key, feedback=draft.feedback)
 
 
-@transaction.atomic
 def create_question(course: Course, draft: Draft) -> Question:
-    key = unsaved_key(draft)
-    question = Question.objects.create(course=course, name=draft.name, points=draft.points, key_id=key.pk)
-    key.version.question = question
-    key.version.save()
-    key.save()
-    if draft.topics:
-        question.topics.add(*topics_named(course, draft.topics))
+    return create_questions(course, [draft])[0]
+
+
+@transaction.atomic
+def create_questions(
+    course: Course, drafts: Sequence[Draft], progress: Callable[[float], object] | None = None
+) -> list[Question]:
+    """Add the drafts to the bank, in order. `progress` is told how much is done, from 0 to 1."""
+    passages = passages_for(course, (draft.passage for draft in drafts))
+    names = dict.fromkeys(name for draft in drafts for name in draft.topics)
+    topics = {names_key(topic.name): topic for topic in topics_named(course, names)} if names else {}
+    topic_of = {name: topics.get(names_key(tidy(name)[:NAME_LENGTH])) for name in names}
+    created: list[Question] = []
+    for start in range(0, len(drafts), BATCH):
+        questions, keys, tags = [], [], []
+        for draft in drafts[start : start + BATCH]:
+            key = unsaved_key(draft)
+            question = Question(course=course, name=draft.name, points=draft.points, key=key)
+            key.version.question, key.version.passage = question, passages[draft.passage] if draft.passage else None
+            questions.append(question)
+            keys.append(key)
+            its_topics = {topic.pk for name in draft.topics if (topic := topic_of[name])}
+            tags += [Tag(question_id=question.pk, topic_id=topic) for topic in its_topics]
+        created += Question.objects.bulk_create(questions)
+        QuestionVersion.objects.bulk_create(key.version for key in keys)
+        AnswerKey.objects.bulk_create(keys)
+        Tag.objects.bulk_create(tags)
+        if progress:
+            progress(len(created) / len(drafts))
+    if topics:
         follow_bank(course)
-    return question
+    return created
 
 
 def puts_results_in_doubt(question: Question, draft: Draft) -> bool:

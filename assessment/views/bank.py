@@ -20,6 +20,7 @@ from assessment.queries.bank import bank_of, listed_from_bank, next_name
 from assessment.queries.items import Item
 from assessment.queries.sheets import sheet_of
 from assessment.question_types import QUESTION_TYPES
+from assessment.question_types.editors import EDITORS
 from assessment.services import questions, quizzes
 from assessment.views.pages import PAGE_SIZE, as_id, quiz_page, refusals_shown
 from eduadapt.courses.models import Course
@@ -122,7 +123,7 @@ def edit_question(request: HttpRequest, question_id: UUID) -> HttpResponse:
     }
     initial |= {"stem": version.stem, "feedback": key.feedback}
     if kind == version.kind:
-        initial |= QUESTION_TYPES[kind].editor.initial_from(version.content, key.data)
+        initial |= EDITORS[kind].initial_from(version.content, key.data)
     form = _form(request, course, kind, initial)
     untyped = [item for item in sheet_of(quiz.version_id).untyped if item.question_id != question.pk] if quiz else []
 
