@@ -8,12 +8,14 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from assessment.demo.papers import EXAM, FILES
 from assessment.demo.questions import ANGLES_CHECK, NUMBER_AND_ALGEBRA, PERCENTAGES, Written
 from assessment.importing.points_table import read_points_table
 from assessment.models import Question, Quiz
 from assessment.queries.sheets import sheet_of
 from assessment.services.attempts import record_answer, save_answers, start_attempt, submit
-from assessment.services.questions import create_question
+from assessment.services.media import store_media
+from assessment.services.questions import create_questions
 from assessment.services.quizzes import add_questions, create_quiz
 from assessment.services.uploads import import_table
 from eduadapt.courses.models import Assignment, Course, Enrolment
@@ -34,7 +36,7 @@ class SimulatedStudent:
     def gets_right(self, question: Written) -> bool:
         shakiness = SHAKINESS if question.topic == SHAKY_TOPIC and not self.is_past else 0
         knows = 1 / (1 + math.exp(-SLOPE * (self.ability - question.difficulty - shakiness)))
-        guesses = 0 if question.kind == "typed" else 0.5 / (1 + len(question.mistakes))
+        guesses = 0.5 / (1 + len(question.mistakes)) if question.kind in ("choice", "truefalse") else 0
         return self.chance.random() < knows + (1 - knows) * guesses
 
     def answer(self, question: Written) -> object:
@@ -55,7 +57,7 @@ def build(course: Course) -> None:
         _assign(check_up, days=3)
         _sit(check_up, NUMBER_AND_ALGEBRA, groups["8A"])
 
-        revision = create_quiz(course, title="Revision: expressions and equations")
+        revision = create_quiz(course, title="Practice: expressions and equations", purpose=Quiz.Purpose.PRACTICE)
         add_questions(revision, questions[18:])
         _assign(revision, days=10)
 
@@ -63,6 +65,14 @@ def build(course: Course) -> None:
         _write(angles, ANGLES_CHECK, prefix="Angles ")
         _assign(angles, days=6)
         _sit(angles, ANGLES_CHECK, groups["8B"][:14])
+
+        exam = create_quiz(
+            course, title="Half-term test", purpose=Quiz.Purpose.EXAM, time_limit=30, shuffles_options=True
+        )
+        store_media(course, FILES)
+        _write(exam, EXAM, prefix="Test ")
+        _assign(exam, days=5)
+        _sit(exam, EXAM, groups["8C"])
     run_waiting_jobs()
     with transaction.atomic():
         # The first student of 8B is the demo's own, and still has this to do.
@@ -72,7 +82,7 @@ def build(course: Course) -> None:
 
 def _write(quiz: Quiz, written: Sequence[Written], *, prefix: str) -> list[Question]:
     drafts = [each.draft(f"{prefix}{number}") for number, each in enumerate(written, start=1)]
-    questions = [create_question(quiz.activity.course, draft) for draft in drafts]
+    questions = create_questions(quiz.activity.course, drafts)
     add_questions(quiz, questions)
     return questions
 

@@ -1,9 +1,9 @@
 """The demo's questions. Each wrong option is a mistake that pupils commonly make."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from assessment.drafts import Draft
+from assessment.drafts import Draft, SharedText
 from assessment.question_types.choice import single_key
 from assessment.question_types.typed import typed_key
 
@@ -24,9 +24,15 @@ class Written:
     feedback: str
     right: Any
     mistakes: list[Any]
+    points: float = 1
+    passage: SharedText | None = None
+
+    def about(self, passage: SharedText) -> "Written":
+        return replace(self, passage=passage)
 
     def draft(self, name: str) -> Draft:
-        return Draft(name, 1, self.kind, self.stem, self.content, self.key, self.feedback, [self.topic])
+        written = (self.kind, self.stem, self.content, self.key, self.feedback)
+        return Draft(name, self.points, *written, [self.topic], self.passage)
 
 
 def choice(topic: str, difficulty: float, stem: str, options: list[str], right: int, feedback: str) -> Written:

@@ -57,7 +57,7 @@ class Standing:
     def open_estimate(self) -> Attempt | None:
         """The latest attempt, if the student may still answer more of it."""
         latest = self.attempts[-1] if self.attempts and not self.live and not self.is_closed else None
-        if latest is None or latest.is_exact or latest.model_id is None or latest.keys_seen_at:
+        if latest is None or latest.is_exact or latest.model_id is None or latest.keys_seen_at or latest.lapsed:
             return None
         has_time = latest.deadline_at is None or self.now < latest.deadline_at
         return latest if has_time and (self.quiz.allows_exact or latest.is_unsure) else None

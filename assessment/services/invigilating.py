@@ -21,7 +21,7 @@ from assessment.services.results import record_results
 def allow(quiz: Quiz, *, group_id: int | None, learner_id: UUID | None, **terms: object) -> None:
     """Set the exception of a group or a student, in place of any that they had."""
     whose: dict[str, Any] = {"group_id": group_id, "learner_id": learner_id}
-    quiz.allowances.update_or_create(terms, **whose)
+    quiz.allowances.update_or_create(defaults=terms, **whose)
     move_deadlines(quiz)
 
 

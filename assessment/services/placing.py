@@ -29,7 +29,8 @@ def place(attempt: Attempt, sheet: Sheet, trained: Trained | None) -> None:
             attempt.band, attempt.confidence = step.band, step.confidence
         else:
             attempt.band, attempt.confidence = int(estimate.band_chances.argmax()), float(estimate.band_chances.max())
-        attempt.is_unsure = step.question is not None and attempt.confidence < attempt.quiz.agreement
+        was_cut_short = bool(attempt.lapsed) and attempt.stopped_after is None
+        attempt.is_unsure = was_cut_short or (step.question is not None and attempt.confidence < attempt.quiz.agreement)
 
 
 def unplace(attempt: Attempt) -> None:

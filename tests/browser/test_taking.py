@@ -1,18 +1,26 @@
-"""However a student's browser behaves, each answer is stored once."""
+"""However a student's browser and network behave, each answer is stored once."""
+
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 from playwright.sync_api import expect
 
-from assessment.models import Response
+from assessment.drafts import SharedText
+from assessment.media_names import media_name
+from assessment.models import Attempt, Response
+from assessment.services.media import store_media
+from assessment.services.questions import update_question
+from tests.browser.checks import assert_accessible
 from tests.browser.steps import click, sign_in
-from tests.quizzes import make_quiz
+from tests.processes import wait_until
+from tests.quizzes import choice, make_adaptive_quiz, make_essay_quiz, make_quiz
+from tests.recordings import silence
 
 
 @pytest.fixture
-def device(browser, live_server, new_page, course, student):
-    quiz = make_quiz(course)
-
-    def open_quiz(**options):
+def device(browser, live_server, new_page, student):
+    def open_quiz(quiz, **options):
         page = new_page(360, **options)
         sign_in(page, student, live_server.url)
         page.goto(live_server.url + quiz.get_absolute_url())
@@ -21,36 +29,113 @@ def device(browser, live_server, new_page, course, student):
     return open_quiz
 
 
-def answer(page, option, *, then):
+def heading(page, name):
+    expect(page.get_by_role("heading", name=name)).to_be_visible(timeout=15_000)
+
+
+def answer(page, option, *, then, button="Send answer"):
     page.get_by_label(option).check()
-    click(page, "Send answer")
-    expect(page.get_by_role("heading", name=then)).to_be_visible()
+    click(page, button)
+    heading(page, then)
 
 
 def stored():
-    return list(Response.objects.order_by("position").values_list("index", "data"))
+    return list(Response.objects.order_by("position").values_list("data", flat=True))
 
 
 @pytest.mark.parametrize("scripts", [True, False])
-def test_refresh_back_and_a_second_device_resume_at_the_right_question(device, scripts):
-    phone = device(java_script_enabled=scripts)
+def test_refresh_back_and_a_second_device_resume_at_the_right_question(device, course, scripts):
+    quiz = make_adaptive_quiz(course)
+    phone = device(quiz, java_script_enabled=scripts)
     click(phone, "Start")
-    answer(phone, "first 1", then="Question 2 of 4")
-    phone.reload()
-    expect(phone.get_by_text("Stem number 2?")).to_be_visible()
-    phone.go_back()
-    expect(phone.get_by_text("Stem number 2?")).to_be_visible()
+    answer(phone, "first", then="Question 2")
+    for move in (phone.reload, phone.go_back):
+        move()
+        heading(phone, "Question 2")
 
-    laptop = device(java_script_enabled=scripts)
-    answer(laptop, "second 2", then="Question 3 of 4")
-    answer(phone, "first 2", then="Question 3 of 4")
+    answer(device(quiz, java_script_enabled=scripts), "second", then="Question 3")
+    answer(phone, "first", then="Question 3")
     expect(phone.get_by_text("your first answer counts")).to_be_visible()
-    assert stored() == [(0, 0), (1, 1)]
+    assert stored() == [0, 1]
 
 
-def test_a_double_click_answers_one_question(device):
-    page = device()
+def test_an_adaptive_quiz_survives_a_double_click_and_going_offline(device, course):
+    page = device(make_adaptive_quiz(course))
     click(page, "Start")
     page.get_by_role("button", name="I don't know").dblclick(delay=60)
-    answer(page, "first 2", then="Question 3 of 4")
-    assert stored() == [(0, None), (1, 0)]
+    heading(page, "Question 2")
+
+    page.context.set_offline(True)
+    page.get_by_label("second").check()
+    click(page, "Send answer")
+    expect(page.get_by_text("not saved yet")).to_be_visible()
+    expect(page.get_by_label("second")).to_be_checked()
+    assert_accessible(page)
+    page.context.set_offline(False)
+    heading(page, "Question 3")
+    expect(page.get_by_text("not saved yet")).to_be_hidden()
+    assert stored() == [None, 1]
+
+
+def test_an_essay_autosaves_and_outlives_the_network_and_a_reload(device, course):
+    page = device(make_essay_quiz(course))
+    click(page, "Start")
+    page.get_by_role("textbox").fill("Lima")
+    page.keyboard.press("Enter")
+    heading(page, "Question 2 of 2")
+    page.get_by_role("textbox").fill("People move")
+    expect(page.locator("#saved")).to_have_text("Saved")
+    assert Attempt.objects.get().given == ["Lima", "People move"]
+
+    page.route("**/attempts/**", lambda route: route.abort() if route.request.method == "POST" else route.continue_())
+    page.get_by_role("textbox").fill("People move for work.")
+    expect(page.get_by_text("not saved yet")).to_be_visible()
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    expect(page.get_by_role("textbox")).to_have_value("People move for work.")
+    page.unroute("**/attempts/**")
+    click(page, "Check and submit")
+    heading(page, "Your answers")
+    assert_accessible(page)
+    click(page, "Submit the test")
+    heading(page, "Your result")
+    assert stored() == ["Lima", "People move for work."]
+
+
+def test_when_the_clock_runs_out_the_page_shows_what_was_marked(device, course):
+    page = device(make_quiz(course, time_limit=30))
+    click(page, "Start")
+    expect(page.get_by_role("timer")).to_contain_text("29:5")
+    page.get_by_label("first 1").check()
+    wait_until(lambda: Attempt.objects.get().given[0] == 0)
+    Attempt.objects.update(deadline_at=timezone.now() - timedelta(seconds=3))
+    page.reload()
+    expect(page.get_by_text("Exact score: 1 of 4")).to_be_visible(timeout=15_000)
+
+
+def test_an_exams_recording_plays_on_between_its_questions_and_only_so_often(device, course):
+    quiz, sound = make_quiz(course, purpose="exam", plays_allowed=1), silence(60)
+    store_media(course, {media_name(sound): sound})
+    passage = SharedText("Dialogue", f"![At the station](media:{media_name(sound)})")
+    for number in (1, 2):
+        update_question(course.questions.get(name=f"Q{number}"), choice(number, passage=passage))
+    page = device(quiz)
+    click(page, "Start")
+    assert_accessible(page)
+    click(page, "Play the recording")
+    is_playing = "document.querySelector('audio')?.currentTime > 0 && !document.querySelector('audio').paused"
+    wait_until(lambda: page.evaluate(is_playing), 15)
+    answer(page, "first 1", button="Next", then="Question 2 of 4")
+    assert page.evaluate(is_playing)
+    page.reload()
+    expect(page.get_by_role("button", name="Play the recording")).to_be_disabled()
+
+
+def test_practice_shows_feedback_before_the_next_question(device, course):
+    page = device(make_quiz(course, purpose="practice"))
+    click(page, "Start")
+    answer(page, "second 1", then="How you did")
+    expect(page.get_by_text("Secret feedback 1")).to_be_visible()
+    assert_accessible(page)
+    click(page, "Next question")
+    heading(page, "Question 2 of 4")
