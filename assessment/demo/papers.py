@@ -19,7 +19,7 @@ TRIP = SharedText(
 
 
 def number(topic: str, difficulty: float, stem: str, value: float, mistakes: list[str], feedback: str) -> Written:
-    key = {"answers": [{"value": value, "tolerance": 0.005, "credit": 1.0, "feedback": ""}]}
+    key = {"answers": [{"value": value, "tolerance": 0.0, "credit": 1.0, "feedback": ""}]}
     return Written(topic, difficulty, "numerical", stem, {"unit": ""}, key, feedback, f"{value:g}", mistakes)
 
 

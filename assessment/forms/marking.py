@@ -24,6 +24,7 @@ class MarkForm(forms.Form):
             self.fields[f"points_{number}"] = forms.FloatField(
                 label=escape(label), min_value=0, max_value=line["points"], initial=initial
             )
+        self.fields["points_0"].widget.attrs["autofocus"] = True
         self.fields["comment"] = forms.CharField(
             label=_("Comment for the student (optional)"),
             required=False,

@@ -1,6 +1,7 @@
 """A question as one version of a quiz asks it."""
 
 import json
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -68,7 +69,7 @@ class Item:
 
     @cached_property
     def summary(self) -> str:
-        return plain_text(self.key.version.stem)
+        return re.sub(r"\[\[\d+\]\]", "____", plain_text(self.key.version.stem))
 
     @cached_property
     def stem(self) -> SafeString:
