@@ -21,10 +21,10 @@ from assessment.services.results import record_results
 
 def attempts_of(quiz: Quiz, *, lock: bool, **filters: object) -> list[Attempt]:
     """Rows that a later upload replaced are corrected too, since removing that upload brings them back."""
-    attempts = quiz.attempts.filter(**filters).prefetch_related("learner").order_by("pk")
+    attempts = quiz.attempts.filter(**filters).select_related("learner").order_by("pk")
     if lock:
         Quiz.objects.select_for_update(no_key=True).get(pk=quiz.pk)
-        attempts = attempts.select_for_update(no_key=True)
+        attempts = attempts.select_for_update(of=["self"], no_key=True)
     return list(attempts)
 
 
