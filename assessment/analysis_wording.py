@@ -76,7 +76,7 @@ def advice(flag: Flag, figures: Figures) -> str:
             )
         case Kind.UNEXPLAINED:
             words = _(
-                "Students earned %(share)s of its points, and the strong did not clearly do better. "
+                "Students earned %(share)s of its points, and the results do not show why. "
                 "Check the key and the wording. If they are right, teach it again."
             )
         case Kind.NOT_LEARNED:

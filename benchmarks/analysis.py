@@ -50,7 +50,7 @@ class Population:
         random = np.random.default_rng(0)
         noise = random.normal(size=(students, len(loadings))) * np.sqrt(1 - loadings**2)
         knows = random.normal(size=(students, 1)) * loadings + noise > random.normal(-0.4, 0.6, len(loadings))
-        return cls(1.0 * knows, np.ones(len(loadings)))
+        return cls(knows.astype(float), np.ones(len(loadings)))
 
     def with_options(self) -> Self:
         """Spread the wrong answers over simulated options, some more popular than others."""
@@ -81,11 +81,12 @@ class Population:
 
 def false_flags(population: Population, size: int, count: int) -> str:
     truth = analyse(population.answers(np.arange(len(population.points)))).figures
-    ours, naive, hard, covered = [], [], [], []
+    ours, naive, unexplained, hard, covered = [], [], [], [], []
     for students in population.classes(size, count):
         found = analyse(population.answers(students))
         ours.append([bool(flag and flag.is_fault) for flag in found.flags])
         naive.append([bool(each.discrimination and each.discrimination.value < 0) for each in found.figures])
+        unexplained.append([bool(flag and flag.kind == Kind.UNEXPLAINED) for flag in found.flags])
         pairs = list(zip(found.figures, truth, strict=True))
         hard.append(
             any(
@@ -99,10 +100,12 @@ def false_flags(population: Population, size: int, count: int) -> str:
             if each.discrimination and true.discrimination
         ]
     rates = [
-        f"{np.any(flags, axis=1).mean():.1%} of classes, {np.mean(flags):.2%} of questions" for flags in (ours, naive)
+        f"{np.any(flags, axis=1).mean():.1%} of classes, {np.mean(flags):.2%} of questions"
+        for flags in (ours, naive, unexplained)
     ]
     return (
-        f"false flags in {rates[0]}; naive rule {rates[1]}; wrongly called hard in {np.mean(hard):.1%} of classes; "
+        f"false flags in {rates[0]}; naive rule {rates[1]}; hard with no clear cause {rates[2]}; "
+        f"wrongly called hard in {np.mean(hard):.1%} of classes; "
         f"discrimination ranges hold {np.mean(covered):.0%}"
     )
 
@@ -190,7 +193,7 @@ def main() -> None:
     parser.add_argument("measure", choices=["flags", "speed"])
     parser.add_argument("tables", nargs="*", type=Path)
     parser.add_argument("--classes", type=int, default=1000, help="of the smallest size; a quarter as many of the rest")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     if options.measure == "speed":
         with tempfile.TemporaryDirectory() as home:
             os.environ.pop("DATABASE_URL", None)

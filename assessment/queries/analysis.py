@@ -64,6 +64,10 @@ class Line:
         return self.item.has_type and not self.item.is_essay
 
     @property
+    def has_only_points(self) -> bool:
+        return not self.item.has_type or (bool(options_of(self.item)) and not self.options)
+
+    @property
     def headline(self) -> str:
         return headline(self.flag, self.figures, has_key=not self.item.is_essay) if self.flag else ""
 
