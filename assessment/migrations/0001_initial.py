@@ -403,6 +403,60 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "quizzes",
             },
         ),
+        migrations.CreateModel(
+            name="QuestionImport",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("filename", models.CharField(max_length=255)),
+                (
+                    "added",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="The fingerprint that each question arrived with."
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("confirmed_at", models.DateTimeField(blank=True, null=True)),
+                ("published_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="question_imports",
+                        to="courses.course",
+                    ),
+                ),
+                (
+                    "holding",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="A course without teachers, which holds the questions while they are being written.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="courses.course",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "quiz",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="assessment.quiz",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="attempt",
             name="quiz",
@@ -562,9 +616,25 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ("filename", models.CharField(max_length=255)),
-                ("students", models.PositiveIntegerField()),
+                (
+                    "choices",
+                    models.JSONField(blank=True, default=dict, help_text="How the worker is to read the file."),
+                ),
+                ("rows", models.PositiveIntegerField(default=0)),
+                ("students", models.PositiveIntegerField(default=0)),
+                ("is_dated", models.BooleanField(default=False, help_text="The file said when each attempt was made.")),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("published_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "file",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="courses.stagedfile",
+                    ),
+                ),
                 (
                     "quiz",
                     models.ForeignKey(
