@@ -7,7 +7,9 @@ class AssessmentConfig(AppConfig):
     verbose_name = _("Quizzes")
 
     def ready(self) -> None:
+        from assessment.queries.exchange import IMPORT
         from assessment.queries.readiness import LEARN
+        from assessment.queries.uploads import SAVE_UPLOAD
         from assessment.services.deadlines import CLOSE
         from assessment.services.invigilating import move_student
         from assessment.services.quizzes import QUIZ
@@ -24,4 +26,6 @@ class AssessmentConfig(AppConfig):
         registry.learner_mergers.append(move_student)
         registry.demo_builders.append("assessment.demo.build")
         register_job(LEARN, "assessment.tasks.learning.learn_routing", queue="long")
+        register_job(SAVE_UPLOAD, "assessment.tasks.uploads.save_upload", queue="long")
+        register_job(IMPORT, "assessment.tasks.imports.import_questions", queue="long")
         register_job(CLOSE, "assessment.tasks.deadlines.close_attempts", queue="short")

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from assessment.importing import headings
 from assessment.importing.cells import Cells, Content, read_cell
+from assessment.importing.reading import Column
 from assessment.importing.rows import Rows
 from assessment.importing.totals import find_totals
 from eduadapt.tables import Table, TableError, heading_key, listed, quoted
@@ -19,8 +20,7 @@ MOODLE_HEADING = re.compile(r"\d /\d+[.,]\d+$")
 @dataclass(frozen=True)
 class Columns:
     places: list[int]  # of the questions, among the table's columns
-    questions: list[str]
-    maxima: dict[str, float]
+    questions: list[Column]
     dash_is_blank: bool
     notes: list[str]
 
@@ -29,7 +29,9 @@ def sort_columns(table: Table, identifiers: dict[int, headings.Identifier], rows
     others = [column for column in range(len(table.header)) if column not in identifiers]
     totals: dict[int, bool] = {}
     if (last := table.find_column(headings.LAST_REPORT_HEADING)) is not None:
-        places = [column for column in others if column > last]
+        beside = (headings.RESPONSE_HEADING, headings.KEY_HEADING)
+        answers = {each.format(heading) for heading in table.header[last + 1 :] for each in beside}
+        others = places = [column for column in others if column > last and table.header[column] not in answers]
     else:
         # An unnamed column before the student's numbers the rows.
         places = [column for column in others if table.header[column] or column > min(identifiers)]
@@ -37,10 +39,10 @@ def sort_columns(table: Table, identifiers: dict[int, headings.Identifier], rows
         found = find_totals([table.header[column] for column in places], cells.points[:, places])
         totals = {places[at]: is_sure for at, is_sure in found.items()}
         places = [column for column in places if not totals.get(column)]
-    _check_headings(table, places)
+    check_names(table, {column: headings.split_heading(table.header[column])[0] for column in places})
 
     def named(columns: list[int]) -> dict[str, str]:
-        return {"columns": listed([_describe(table, column) for column in columns], limit=len(columns))}
+        return {"columns": listed([describe(table, column) for column in columns], limit=len(columns))}
 
     notes = []
     if unrelated := sorted(set(others) - set(places) - set(totals)):
@@ -50,12 +52,9 @@ def sort_columns(table: Table, identifiers: dict[int, headings.Identifier], rows
     if unsure := [column for column, is_sure in totals.items() if not is_sure]:
         note = _("Read as a question, though it adds up the others: %(columns)s. If it is a total, head it “Total”.")
         notes.append(note % named(unsure))
-    questions = [headings.split_heading(table.header[column])[0] for column in places]
-    maxima = {name: _stated_maximum(table, column, rows) for name, column in zip(questions, places, strict=True)}
     return Columns(
         places=places,
-        questions=questions,
-        maxima={name: maximum for name, maximum in maxima.items() if maximum},
+        questions=[question_column(table, column, rows) for column in places],
         dash_is_blank=all(MOODLE_HEADING.search(table.header[column]) for column in places),
         notes=notes,
     )
@@ -91,15 +90,15 @@ def _without_margins(table: Table, places: list[int], cells: Cells) -> list[int]
     return places[inner[0] : inner[-1] + 1] if inner else []
 
 
-def _check_headings(table: Table, places: list[int]) -> None:
+def check_names(table: Table, names: dict[int, str]) -> None:
+    """Refuse questions, given by their place in the table, that have no name of their own."""
     causes = []
-    if not places:
+    if not names:
         causes.append(_("No column holds points. Give each question a column, with a number for each student."))
-    names = [headings.split_heading(table.header[column])[0] for column in places]
-    uses = Counter(map(headings.question_key, names))
-    for column, name in zip(places, names, strict=True):
+    uses = Counter(map(headings.question_key, names.values()))
+    for column, name in names.items():
         if not name:
-            causes.append(_("Name the question in %(column)s, or delete it.") % {"column": _describe(table, column)})
+            causes.append(_("Name the question in %(column)s, or delete it.") % {"column": describe(table, column)})
         elif uses.pop(headings.question_key(name), 0) > 1:
             cause = _("Duplicate question: more than one column is headed %(name)s. Give each its own name.")
             causes.append(cause % {"name": quoted(name)})
@@ -107,13 +106,14 @@ def _check_headings(table: Table, places: list[int]) -> None:
         raise TableError([table.problem(cause, row=table.header_number) for cause in causes])
 
 
-def _stated_maximum(table: Table, column: int, rows: Rows) -> float | None:
+def question_column(table: Table, column: int, rows: Rows) -> Column:
     heading = table.header[column]
     stating = [(row, column) for row in rows.maximum_rows]
     # Gradescope repeats the maximum in a column of its own.
     if table.header[column + 1 : column + 2] == [f"{heading} - Max Points"]:
         stating.append((table.rows[0], column + 1))
-    amounts = [headings.split_heading(heading)[1] or 0.0]
+    name, in_heading = headings.split_heading(heading)
+    amounts = [(in_heading or 0.0, True)]
     for row, at in stating:
         content, points, cause = read_cell(table, row.cells[at])
         if cause:
@@ -121,12 +121,14 @@ def _stated_maximum(table: Table, column: int, rows: Rows) -> float | None:
             cause = _("The maximum for %(question)s cannot be read. %(cause)s") % details
             raise TableError([table.problem(cause, row=row.number)])
         if content == Content.POINTS:
-            amounts.append(points)
+            is_footer = bool(rows.students) and row.number > rows.students[0].row.number
+            amounts.append((points, not is_footer))
     # A footer headed "Maximum" may be the highest score, which says less than a stated maximum.
-    return max(amounts) or None
+    maximum, is_firm = max(amounts)
+    return Column(name, maximum or None, is_firm)
 
 
-def _describe(table: Table, column: int) -> str:
+def describe(table: Table, column: int) -> str:
     if table.header[column]:
         return quoted(table.header[column])
     before = next(filter(None, reversed(table.header[:column])), None)

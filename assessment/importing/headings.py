@@ -42,6 +42,8 @@ IDENTIFIERS = {
 
 # The columns of our own report end with this one; everything after it is a question, whatever its name.
 LAST_REPORT_HEADING = "Taken as"
+# Beside each question's points, it has these two.
+RESPONSE_HEADING, KEY_HEADING = "{}: response", "{}: key"
 NOT_QUESTIONS = _keys(
     """total, totals, sum, score, points, marks, mark, grade, result, percent, percentage, pct, %, average, mean, rank,
     total score, total points, total marks, raw score, max points, max score, out of, level, passed, pass,
@@ -64,6 +66,10 @@ SUMMARY_HEADING = re.compile(
 MAXIMUM_ROWS = _keys(
     """max points, maximum points, max score, maximum score, max marks, maximum marks, max mark, maximum mark, maximum,
     points possible, possible points, possible, out of, marks available, points available, full marks, max punkte"""
+)
+KEY_ROWS = _keys(
+    """key, keys, answer key, key answer, answer, answers, correct, correct answer, correct answers, right answer,
+    right answers, solution, solutions, lösung, schlüssel, corrigé, clé, clave, gabarito, chiave, klucz, sleutel"""
 )
 SUMMARY_ROWS = _keys(
     """average, averages, mean, avg, median, total, totals, sum, count, class average, overall average, group average,

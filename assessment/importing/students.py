@@ -22,6 +22,12 @@ class Student:
     codes: dict[int, str]  # by column: the number, username and e-mail address, which no two students share
     names: list[str]
     label: str
+    own_id: str = ""  # the id that another platform gave them, which no class list knows
+
+    @property
+    def identity(self) -> tuple[str, ...]:
+        """The same for every attempt of one student in a report."""
+        return (self.own_id,) if self.own_id else tuple(map(_folded, self.aliases))
 
     @property
     def aliases(self) -> list[str]:
@@ -67,7 +73,7 @@ def identify(row: Row, columns: dict[int, Identifier]) -> Student:
     return Student(row, codes, names, label)
 
 
-def duplicate_problems(table: Table, students: list[Student]) -> list[str]:
+def duplicate_problems(table: Table, students: list[Student], *, may_repeat: bool) -> list[str]:
     """Rows that name nobody, or somebody again. Namesakes are different people only if their codes say so."""
     by_code: dict[tuple[int, str], Student] = {}
     by_name: dict[tuple[str, ...], Student] = {}
@@ -80,7 +86,7 @@ def duplicate_problems(table: Table, students: list[Student]) -> list[str]:
                 earlier.append(namesake)
         if not student.label:
             problems.append(table.problem(_("This row has points but no student."), row=student.row.number))
-        elif first := next((other for other in earlier if other is not student), None):
+        elif not may_repeat and (first := next((other for other in earlier if other is not student), None)):
             cause = _("Duplicate student: %(student)s is already in row %(row)d. Keep one row for each student.")
             details = {"student": quoted(student.label), "row": first.row.number}
             problems.append(table.problem(cause % details, row=student.row.number))
@@ -89,13 +95,14 @@ def duplicate_problems(table: Table, students: list[Student]) -> list[str]:
 
 def distinct_labels(students: list[Student]) -> list[str]:
     """What to call each student; namesakes go by all that tells them apart."""
-    uses = Counter(_folded(student.label) for student in students)
-    return [
-        student.label
-        if uses[_folded(student.label)] == 1
-        else f"{student.label} ({', '.join(alias for alias in student.aliases if alias != student.label)})"
-        for student in students
-    ]
+    people = {student.identity: student for student in reversed(students)}
+    uses = Counter(_folded(student.label) for student in people.values())
+    labels = {}
+    for identity, student in people.items():
+        others = [alias for alias in student.aliases if alias != student.label] or [student.own_id]
+        is_shared = uses[_folded(student.label)] > 1 and any(others)
+        labels[identity] = f"{student.label} ({', '.join(others)})" if is_shared else student.label
+    return [labels[student.identity] for student in students]
 
 
 def _as_code(cell: str) -> str:

@@ -1,159 +1,165 @@
 """Work out what an uploaded table would change, without writing anything."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from uuid import UUID
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from zoneinfo import ZoneInfo
 
 import numpy as np
+from django.utils import timezone
 from django.utils.translation import gettext as _
-from numpy.typing import NDArray
 
+from assessment.importing.attempts import Keep
 from assessment.importing.points_table import PointsTable
-from assessment.models import Attempt, Quiz
-from assessment.models.questions import LONGEST_NAME
-from assessment.queries.attempts import blanks_of, points_of
-from assessment.queries.labels import labels_of
-from assessment.queries.sheets import sheet_of
+from assessment.models import Quiz, Upload
+from assessment.queries.sheets import Sheet, sheet_of
+from assessment.queries.upload_columns import Matching, match_columns, suggest_maxima, suggest_questions
+from assessment.queries.upload_history import UploadRow, compare_with_earlier
+from assessment.queries.upload_marks import Marked, mark_table
+from assessment.queries.upload_students import find_students
 from assessment.routing.interface import Points
-from eduadapt.accounts.models import Learner
-from eduadapt.courses.models import Course, Enrolment
-from eduadapt.courses.queries.students import student_numbers
-from eduadapt.tables import TableError, problem
+from eduadapt.jobs.models import Job
+from eduadapt.jobs.queries import latest_job
+from eduadapt.tables import TableError
 
-# Exports round points to two places.
-SAME_POINTS = 0.006
+SAVE_UPLOAD = "assessment.save_upload"
 
 
 @dataclass(frozen=True)
-class Earlier:
-    attempt: Attempt
-    points: Points
-    blanks: set[int]
+class Choices:
+    """What the teacher settles in the preview. What is left empty follows the file."""
 
-    def covers(self, points: Points) -> bool:
-        given = ~np.isnan(points)
-        return bool((np.abs(self.points[given] - points[given]) < SAME_POINTS).all())
-
-
-@dataclass
-class UploadRow:
-    label: str
-    points: Points
-    blank: NDArray[np.bool_]
-    student: Learner | None
-    is_repeat: bool = False
-    # The uploaded row that this one corrects, completes, or moves to the student's account.
-    replaces: Earlier | None = None
+    keep: Keep = Keep.FIRST
+    questions: Sequence[str] = ()  # for each column
+    maxima: Sequence[float | None] = ()
+    attach: bool = True
+    empty_is_blank: bool | None = None
+    namesakes_are_new: bool = False
 
 
 @dataclass(frozen=True)
 class UploadPlan:
     table: PointsTable
-    makes_questions: bool
+    matching: Matching
+    marked: Marked
     rows: list[UploadRow]
-    absent_questions: list[str] = field(default_factory=list)
+    problems: list[str]  # nothing can be saved while there are any
+    has_doubtful_students: bool
 
     @property
+    def sheet(self) -> Sheet:
+        return self.matching.sheet
+
+    @cached_property
     def new_rows(self) -> list[UploadRow]:
         return [row for row in self.rows if not row.is_repeat]
+
+    @property
+    def students(self) -> int:
+        return len({row.label for row in self.rows})
 
     @property
     def repeats(self) -> int:
         return len(self.rows) - len(self.new_rows)
 
     @property
+    def awaiting_marks(self) -> int:
+        return int(self.marked.awaits_marks.sum())
+
+    @cached_property
     def attached(self) -> list[UploadRow]:
-        return [row for row in self.new_rows if row.student]
+        """One row for each enrolled student."""
+        return list({row.label: row for row in self.new_rows if row.student}.values())
 
     @property
     def past(self) -> int:
-        return len(self.new_rows) - len(self.attached)
+        return len({row.label for row in self.new_rows if not row.student})
 
-    @property
-    def total(self) -> float:
-        return sum(self.table.maxima())
-
-    @property
-    def corrections(self) -> list[UploadRow]:
-        return [row for row in self.attached if row.replaces]
-
-    @property
+    @cached_property
     def namesakes(self) -> list[UploadRow]:
         """Rows of past students whose id was uploaded before, with other points. Classes may reuse ids."""
-        return [row for row in self.new_rows if row.replaces and not row.student]
+        undated = (row for row in self.new_rows if not (row.started_at and row.replaces and row.replaces.started_at))
+        return [row for row in undated if row.replaces and not row.student]
 
     @property
-    def empty_cells(self) -> int:
-        return int(np.isnan(self.table.points).sum())
+    def corrections(self) -> int:
+        return sum(row.replaces is not None for row in self.new_rows) - len(self.namesakes)
+
+    @property
+    def absent_questions(self) -> list[str]:
+        has_points = ~np.isnan(self.marked.points).all(axis=0)
+        return [self.matching.labels[index] for index in self.sheet.fixed if not has_points[index]]
+
+    @cached_property
+    def _totals(self) -> list[float]:
+        whole = (row.points for row in self.rows if paper_of(row.points, self.sheet) is not None)
+        return [float(np.nansum(points[: len(self.sheet.items)])) for points in whole]
+
+    @property
+    def mean(self) -> float | None:
+        return float(np.mean(self._totals)) if self._totals else None
+
+    @property
+    def without_band(self) -> int:
+        return len(self.rows) - len(self._totals)
 
 
-def plan_upload(quiz: Quiz, table: PointsTable, *, attach: bool = True, empty_is_blank: bool = False) -> UploadPlan:
-    """Raises TableError. A quiz with no questions takes them from the table's columns."""
-    sheet = sheet_of(quiz.version_id)
-    labels = labels_of(sheet) or table.questions
-    if not sheet.items and (long := [label for label in labels if len(label) > LONGEST_NAME]):
-        cause = _("The heading “%(heading)s…” is too long to be a question's name. Shorten it to %(most)d characters.")
-        cause %= {"heading": long[0][:40], "most": LONGEST_NAME}
-        raise TableError([problem(table.filename, cause, row=table.header_number)])
-    points, blank = table.columns_for(labels), table.blanks_for(labels)
-    in_file = np.isfinite(points).sum(axis=0) > 0
-    if sheet.items:
-        table.check_maxima(dict(zip(labels, sheet.scale.maxima, strict=True)))
-        points = np.minimum(points, sheet.scale.maxima)
-    if empty_is_blank:
-        empty = np.isnan(points) & in_file
-        points, blank = np.where(empty, 0, points), blank | empty
-    students = _enrolled_students(quiz.activity.course, table) if attach else [None] * len(points)
-    rows = [UploadRow(*each) for each in zip(table.students, points, blank, students, strict=True)]
-    if sheet.items:
-        _compare_with_earlier(quiz, rows)
-    absent = [label for label, is_there in zip(labels, in_file, strict=True) if not is_there]
-    return UploadPlan(table, makes_questions=not sheet.items, rows=rows, absent_questions=absent)
+def paper_of(points: Points, sheet: Sheet) -> list[int] | None:
+    """The questions that a row has points for, if they make up one full test."""
+    known = ~np.isnan(points)
+    is_whole = known[sheet.fixed].all() and all(known[candidates].sum() == count for candidates, count in sheet.draws)
+    return np.flatnonzero(known).tolist() if is_whole and sheet.items else None
 
 
-def _fold(text: str) -> str:
-    return " ".join(text.casefold().split())
+def plan_upload(quiz: Quiz, table: PointsTable, choices: Choices) -> UploadPlan:
+    """A quiz with no questions takes them from the table's columns."""
+    sheet, course = sheet_of(quiz.version_id), quiz.activity.course
+    questions = choices.questions or suggest_questions(sheet, table)
+    matching = match_columns(sheet, table, questions, choices.maxima or suggest_maxima(sheet, table))
+    marked = mark_table(table, matching, choices.empty_is_blank)
+    students, about_students = find_students(course, table, attach=choices.attach)
+    problems = [*matching.problems, *marked.problems, *about_students]
+
+    has_given = np.not_equal(marked.given, np.array(None)).any()
+    is_kept = ~marked.awaits_marks & ~np.isnan(marked.points).all(axis=1)
+    times = _times(table, ZoneInfo(course.time_zone))
+    rows = [
+        UploadRow(
+            table.students[row],
+            marked.points[row],
+            marked.blank[row],
+            marked.given[row] if has_given else None,
+            students[row],
+            table.times[row].order,
+            *times[row],
+        )
+        for row in np.flatnonzero(is_kept).tolist()
+    ]
+    if not rows and not problems:
+        problems.append(table.problem(_("No attempt has its points in the columns that are kept.")))
+    if sheet.askable:
+        compare_with_earlier(quiz, sheet, rows)
+    return UploadPlan(table, matching, marked, rows, TableError(problems).problems, bool(about_students))
 
 
-def _enrolled_students(course: Course, table: PointsTable) -> Sequence[Learner | None]:
-    numbers = student_numbers(course)
-    known: dict[str, set[Learner]] = defaultdict(set)
-    for enrolment in course.enrolments.exclude(status=Enrolment.Status.INVITED).select_related("learner__user"):
-        learner, user = enrolment.learner, enrolment.learner.user
-        for alias in (numbers.get(learner.pk, ""), learner.name, *((user.username, user.email) if user else ())):
-            if alias:
-                known[_fold(alias)].add(learner)
-
-    students, row_of, problems = [], dict[Learner, int](), []
-    for number, label, aliases in zip(table.row_numbers, table.students, table.aliases, strict=True):
-        candidates = [known[_fold(alias)] for alias in aliases if _fold(alias) in known]
-        fitting = set.intersection(*candidates) if candidates else set()
-        student = next(iter(fitting)) if len(fitting) == 1 else None
-        if candidates and student is None:
-            cause = _("“%(student)s” could be more than one student of this course. Give their student number.")
-            problems.append(problem(table.filename, cause % {"student": label}, row=number))
-        elif student and row_of.setdefault(student, number) != number:
-            cause = _("“%(student)s” is the same student as in row %(row)d.")
-            problems.append(problem(table.filename, cause % {"student": label, "row": row_of[student]}, row=number))
-        students.append(student)
-    if problems:
-        raise TableError(problems)
-    return students
+def _times(table: PointsTable, zone: ZoneInfo) -> Sequence[tuple[datetime | None, datetime | None]]:
+    """When each row started and finished. A date in the future would rank after attempts that are yet to be made."""
+    times = [
+        (
+            when.started.replace(tzinfo=when.started.tzinfo or zone),
+            when.finished.replace(tzinfo=when.finished.tzinfo or zone),
+        )
+        for when in table.times
+        if when.started and when.finished
+    ]
+    is_dated = len(times) == len(table.times) and max(map(max, times)) < timezone.now()
+    return times if is_dated else [(None, None)] * len(table.times)
 
 
-def _compare_with_earlier(quiz: Quiz, rows: list[UploadRow]) -> None:
-    sheet = sheet_of(quiz.version_id)
-    enrolled = set(quiz.activity.course.enrolments.values_list("learner", flat=True))
-    attempts = list(Attempt.objects.standing().filter(quiz=quiz).select_related("learner").order_by("-started_at"))
-    earlier: dict[UUID | str, list[Earlier]] = defaultdict(list)
-    for each in map(Earlier, attempts, points_of(attempts, sheet), blanks_of(attempts, sheet)):
-        learner = each.attempt.learner
-        earlier[learner.pk if learner.pk in enrolled else _fold(learner.name)].append(each)
+def latest_upload(quiz: Quiz) -> Upload | None:
+    return quiz.uploads.exclude(published_at=None).order_by("published_at").last()
 
-    for row in rows:
-        as_past_student = earlier.get(_fold(row.label), [])
-        own = earlier.get(row.student.pk, []) if row.student else as_past_student
-        row.is_repeat = any(each.covers(row.points) for each in own)
-        uploaded = [each for each in own if each.attempt.upload_id]
-        row.replaces = next(iter(uploaded or [each for each in as_past_student if each.covers(row.points)]), None)
+
+def job_of(upload: Upload) -> Job | None:
+    return latest_job(SAVE_UPLOAD, str(upload.pk))

@@ -132,7 +132,9 @@ def with_key(quiz: Quiz, attempts: list[Attempt], key: AnswerKey) -> Correction:
 def _mark_again(correction: Correction, attempt: Attempt, sheet: Sheet, index: int) -> float:
     """Return the points gained."""
     item, before = sheet.askable[index], attempt.earned[index]
-    after = None if before is None or index in attempt.by_hand else item.points_for(attempt.given[index])
+    # An uploaded row may hold its responses to only some of the questions.
+    is_unknown = attempt.upload_id is not None and attempt.given[index] is None
+    after = None if before is None or is_unknown or index in attempt.by_hand else item.points_for(attempt.given[index])
     if before is None or after is None or after == before:
         return 0
     attempt.set_points(index, after)

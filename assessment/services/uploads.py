@@ -1,7 +1,14 @@
-"""Store an uploaded table of results, wholly or not at all."""
+"""Store an uploaded table of results, wholly or not at all.
 
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+A small table is stored in one transaction. A large one is written by a worker, in short batches under an unpublished
+upload, so that students' answers get their turn at SQLite's one writer; one last transaction publishes it.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import asdict
+from datetime import timedelta
+from typing import Any, TypeVar
 from uuid import UUID
 
 import numpy as np
@@ -10,19 +17,22 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assessment.drafts import Draft
 from assessment.importing.points_table import PointsTable
 from assessment.models import Attempt, Quiz, Upload
 from assessment.queries.sheets import Sheet, sheet_of
-from assessment.queries.uploads import UploadRow, plan_upload
+from assessment.queries.upload_history import UploadRow
+from assessment.queries.upload_students import LONGEST_LABEL, student_key
+from assessment.queries.uploads import SAVE_UPLOAD, Choices, UploadPlan, job_of, latest_upload, paper_of, plan_upload
 from assessment.services.learning import relearn_sharing
 from assessment.services.placing import place_exactly
-from assessment.services.questions import create_question
+from assessment.services.questions import create_questions
 from assessment.services.quizzes import add_questions
 from assessment.services.results import record_results
 from eduadapt.accounts.models import ExternalId, Learner
+from eduadapt.courses.models import StagedFile
+from eduadapt.jobs.services import request_job
+from eduadapt.tables import TableError
 
-# SQLite has one writer, so students' answers get their turn between batches.
 BATCH = 500
 T = TypeVar("T")
 
@@ -31,108 +41,140 @@ def _batches(things: Sequence[T]) -> Iterator[Sequence[T]]:
     return (things[start : start + BATCH] for start in range(0, len(things), BATCH))
 
 
-def latest_upload(quiz: Quiz) -> Upload | None:
-    return quiz.uploads.exclude(published_at=None).order_by("published_at").last()
+def _lock(quiz: Quiz) -> Quiz:
+    return Quiz.objects.select_for_update(no_key=True).get(pk=quiz.pk)
 
 
-def import_table(
-    quiz: Quiz,
-    table: PointsTable,
-    *,
-    user_id: int | None,
-    maxima: Sequence[float] = (),
-    attach: bool = True,
-    empty_is_blank: bool = False,
-    namesakes_are_new: bool = False,
-) -> Upload | None:
-    """Store the rows that are new, if any are. With `maxima`, the columns first become the quiz's questions."""
-    if maxima:
-        table.check_maxima(dict(zip(table.questions, maxima, strict=True)))
-        _make_questions(quiz, table.questions, maxima)
-    after = latest_upload(quiz)
-    plan = plan_upload(quiz, table, attach=attach, empty_is_blank=empty_is_blank)
-    rows, sheet = plan.new_rows, sheet_of(quiz.version_id)
-    if not rows:
-        return None
-    if namesakes_are_new:
-        for row in plan.namesakes:
-            row.replaces = None
-    upload = Upload.objects.create(quiz=quiz, filename=plan.table.filename, students=len(rows), user_id=user_id)
-    try:
-        source = f"results:{upload.pk if namesakes_are_new else quiz.activity.course_id}"
-        for batch in _batches(rows):
-            _store_batch(upload, sheet, batch, source)
-        _publish(upload, rows, after=after)
-    except BaseException:
-        _erase(upload)
-        raise
+@transaction.atomic
+def import_table(quiz: Quiz, table: PointsTable, *, user_id: int | None, **choices: Any) -> Upload | None:
+    """Store the rows that are new, if any are, at once. `choices` are those of `Choices`. Raises `TableError`."""
+    quiz.version_id = _lock(quiz).version_id
+    upload = Upload(quiz=quiz, filename=table.filename, user_id=user_id)
+    return upload if store_upload(upload, table, Choices(**choices)) else None
+
+
+@transaction.atomic
+def queue_upload(quiz: Quiz, file: StagedFile, choices: Choices) -> Upload:
+    """Leave the file to a worker. Asking again while it is at work changes nothing."""
+    _lock(quiz)
+    for upload in quiz.uploads.filter(published_at=None):
+        job = job_of(upload)
+        if not (job and job.is_pending):
+            _erase(upload)
+        elif upload.file_id == file.pk:
+            return upload
+    upload = Upload.objects.create(quiz=quiz, filename=file.name, file=file, choices=asdict(choices), user=file.user)
+    request_job(SAVE_UPLOAD, str(upload.pk))
     return upload
 
 
-@transaction.atomic
-def _make_questions(quiz: Quiz, names: Sequence[str], maxima: Sequence[float]) -> None:
-    if sheet_of(Quiz.objects.select_for_update(no_key=True).get(pk=quiz.pk).version_id).items:
-        raise ValidationError(_("This quiz has just been given questions. Check it before you upload again."))
-    drafts = [Draft(name=name, points=points) for name, points in zip(names, maxima, strict=True)]
-    add_questions(quiz, [create_question(quiz.activity.course, draft) for draft in drafts])
+def store_upload(
+    upload: Upload,
+    table: PointsTable,
+    choices: Choices,
+    step: Callable[[], AbstractContextManager[object]] = transaction.atomic,
+    progress: Callable[[float], object] = lambda done: None,
+) -> bool:
+    """Write the new rows, each `step` a transaction, and publish them. False means that none is new."""
+    quiz, after = upload.quiz, latest_upload(upload.quiz)
+    plan = plan_upload(quiz, table, choices)
+    if plan.problems:
+        raise TableError(plan.problems)
+    rows = plan.new_rows
+    if not rows:
+        return False
+    if choices.namesakes_are_new:
+        for row in plan.namesakes:
+            row.replaces = None
+    upload.rows, upload.students = len(rows), len({row.label for row in rows})
+    upload.is_dated = rows[0].started_at is not None
+    with step():
+        upload.save()
+    source = f"results:{upload.pk if choices.namesakes_are_new else quiz.activity.course_id}"
+    for done, batch in enumerate(_batches(rows)):
+        progress(done * BATCH / len(rows))
+        attempts = [_attempt(upload, plan.sheet, row) for row in batch]
+        with step():
+            _store_batch(batch, attempts, source)
+    with step():
+        _publish(upload, plan, after=after)
+    return True
 
 
-@transaction.atomic
-def _store_batch(upload: Upload, sheet: Sheet, rows: Sequence[UploadRow], source: str) -> list[Attempt]:
-    past = _past_students([row.label for row in rows if not row.student and not row.replaces], source)
-    attempts = []
-    for row in rows:
-        points, blanks = row.points, set(np.flatnonzero(row.blank).tolist())
-        learner_id = row.student.pk if row.student else row.replaces.attempt.learner_id if row.replaces else None
-        if row.replaces:
-            blanks |= {index for index in row.replaces.blanks if np.isnan(points[index])}
-            points = np.where(np.isnan(points), row.replaces.points, points)
-        attempt = Attempt(
-            quiz_id=upload.quiz_id,
-            version_id=sheet.version.pk,
-            learner_id=learner_id or past[row.label[:150]],
-            upload=upload,
-            taken_as=Attempt.TakenAs.UPLOADED,
-            # Whole numbers are stored without their ".0", which halves a row.
-            points=[None if each != each else int(each) if each.is_integer() else each for each in points.tolist()],
-            trial_points=[None] * len(sheet.trials),
-            blanks=sorted(blanks),
-            started_at=upload.created_at,
-            finished_at=upload.created_at,
+def _attempt(upload: Upload, sheet: Sheet, row: UploadRow) -> Attempt:
+    points, blanks, given = row.points, set(np.flatnonzero(row.blank).tolist()), row.given
+    if earlier := row.replaces:
+        lacking = np.isnan(points)
+        points, blanks = (
+            np.where(lacking, earlier.points, points),
+            blanks | {at for at in earlier.blanks if lacking[at]},
         )
-        if None not in attempt.points:
-            place_exactly(attempt, sheet)
-        attempts.append(attempt)
-    return Attempt.objects.bulk_create(attempts)
+        if earlier.given is not None:
+            given = np.where(lacking, earlier.given, np.array(None) if given is None else given)
+    # Whole numbers are stored without their ".0", which halves a row.
+    earned = [None if each != each else int(each) if each.is_integer() else each for each in points.tolist()]
+    # Attempts that started in the same minute, or at no stated time, still keep their order.
+    started_at = (row.started_at or upload.created_at) + timedelta(microseconds=row.order)
+    paper = paper_of(points, sheet)
+    attempt = Attempt(
+        quiz_id=upload.quiz_id,
+        version_id=sheet.version.pk,
+        upload=upload,
+        taken_as=Attempt.TakenAs.UPLOADED,
+        points=earned[: len(sheet.items)],
+        trial_points=earned[len(sheet.items) :],
+        given=[] if given is None else given.tolist(),
+        order=paper if paper and sheet.draws else [],
+        blanks=sorted(blanks),
+        started_at=started_at,
+        finished_at=max(row.finished_at or started_at, started_at),
+    )
+    if paper:
+        place_exactly(attempt, sheet)
+    return attempt
+
+
+def _store_batch(rows: Sequence[UploadRow], attempts: list[Attempt], source: str) -> None:
+    past = _past_students([row.label for row in rows if not row.student and not row.replaces], source)
+    for row, attempt in zip(rows, attempts, strict=True):
+        attempt.learner_id = (
+            row.student.pk if row.student else row.replaces.learner_id if row.replaces else past[row.label]
+        )
+    Attempt.objects.bulk_create(attempts)
 
 
 def _past_students(labels: Sequence[str], source: str) -> dict[str, UUID]:
     """Return a learner without an account for each label."""
-    labels = [label[:150] for label in labels]
-    known = dict(ExternalId.objects.filter(source=source, value__in=labels).values_list("value", "learner"))
-    made = Learner.objects.bulk_create(Learner(name=label) for label in dict.fromkeys(labels) if label not in known)
-    ExternalId.objects.bulk_create(ExternalId(learner=each, source=source, value=each.name) for each in made)
-    return known | {each.name: each.pk for each in made}
+    keys = {label: student_key(label) for label in labels}
+    known = dict(ExternalId.objects.filter(source=source, value__in=keys.values()).values_list("value", "learner"))
+    made = {key: Learner(name=label[:LONGEST_LABEL]) for label, key in keys.items() if key not in known}
+    Learner.objects.bulk_create(made.values())
+    ExternalId.objects.bulk_create(ExternalId(learner=each, source=source, value=key) for key, each in made.items())
+    return {label: known.get(key) or made[key].pk for label, key in keys.items()}
 
 
-@transaction.atomic
-def _publish(upload: Upload, rows: Sequence[UploadRow], *, after: Upload | None) -> None:
-    quiz = Quiz.objects.select_for_update(no_key=True).get(pk=upload.quiz_id)
-    # A double click makes two plans from the same state, and only one may land.
-    if latest_upload(quiz) != after:
-        raise ValidationError(_("Another upload has just been saved. Check it before you upload again."))
-    for batch in _batches([row.replaces.attempt.pk for row in rows if row.replaces]):
+def _publish(upload: Upload, plan: UploadPlan, *, after: Upload | None) -> None:
+    quiz, rows = upload.quiz, plan.new_rows
+    # Two plans made from the same state would duplicate each other's rows, so only one may land.
+    if (_lock(quiz).version_id, latest_upload(quiz)) != (plan.sheet.version.pk, after):
+        raise ValidationError(
+            _("The quiz or its results changed meanwhile, so nothing was saved. Upload the file again.")
+        )
+    if plan.matching.drafts:
+        add_questions(quiz, create_questions(quiz.activity.course, plan.matching.drafts))
+        upload.attempts.update(version=quiz.version_id)
+    for batch in _batches([row.replaces.attempt_id for row in rows if row.replaces]):
         Attempt.objects.filter(pk__in=batch).update(replaced_by=upload)
     upload.published_at = timezone.now()
     upload.save(update_fields=["published_at"])
-    record_results(quiz, [row.student.pk for row in rows if row.student])
+    record_results(quiz, {row.student.pk for row in rows if row.student})
     relearn_sharing(sheet_of(quiz.version_id))
 
 
 @transaction.atomic
 def remove_upload(quiz: Quiz, upload_id: UUID) -> None:
     """Take back the latest upload. Rows that it corrected stand again."""
-    Quiz.objects.select_for_update(no_key=True).get(pk=quiz.pk)
+    _lock(quiz)
     upload = latest_upload(quiz)
     if upload is None or upload.pk != upload_id:
         raise ValidationError(_("Only the latest upload can be removed."))
@@ -143,9 +185,13 @@ def remove_upload(quiz: Quiz, upload_id: UUID) -> None:
     relearn_sharing(sheet_of(quiz.version_id))
 
 
-@transaction.atomic
 def _erase(upload: Upload) -> None:
-    """Delete an upload, and the past students whom nothing else mentions."""
-    sources = [f"results:{upload.pk}", f"results:{upload.quiz.activity.course_id}"]
+    erase_rows(upload)
     upload.delete()
+
+
+def erase_rows(upload: Upload) -> None:
+    """Delete an upload's attempts, and the past students whom nothing else mentions."""
+    sources = [f"results:{upload.pk}", f"results:{upload.quiz.activity.course_id}"]
+    upload.attempts.only("pk").delete()
     Learner.objects.filter(external_ids__source__in=sources, attempts=None, results=None, enrolments=None).delete()

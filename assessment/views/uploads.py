@@ -1,32 +1,50 @@
 """A teacher uploads a table of results."""
 
+from dataclasses import asdict
 from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
-from assessment.forms.uploads import ConfirmUploadForm
+from assessment.forms.uploads import ColumnsForm, ConfirmUploadForm, choices_from, keep_from
+from assessment.importing.attempts import Keep
 from assessment.importing.points_table import PointsTable, read_points_table
-from assessment.models import Quiz
+from assessment.models import Quiz, Upload
 from assessment.queries.access import quiz_for_teacher
 from assessment.queries.exports import empty_table
-from assessment.queries.uploads import plan_upload
+from assessment.queries.sheets import sheet_of
+from assessment.queries.uploads import Choices, UploadPlan, job_of, plan_upload
 from assessment.services import uploads
+from assessment.services.quizzes import MOST_QUESTIONS
 from assessment.views.pages import quiz_page, refusals_shown
 from eduadapt.courses.forms.uploads import TableUploadForm
+from eduadapt.courses.models import StagedFile
 from eduadapt.courses.queries.access import staged_file_for
 from eduadapt.courses.services.staging import stage_file
 from eduadapt.tables import TableError, download
 
+SAMPLE_ROWS, SAMPLE_COLUMNS = 5, 8
+
 
 def _upload_page(request: HttpRequest, quiz: Quiz, form: TableUploadForm, problems: list[str]) -> HttpResponse:
     earlier = quiz.uploads.exclude(published_at=None).order_by("-published_at")
-    return quiz_page(request, quiz, "upload", tab="upload", form=form, problems=problems, earlier=earlier)
+    unsaved = [(each, job_of(each)) for each in quiz.uploads.filter(published_at=None)]
+    return quiz_page(
+        request, quiz, "upload", tab="upload", form=form, problems=problems, earlier=earlier, unsaved=unsaved
+    )
+
+
+def _read(content: bytes, name: str, keep: Keep = Keep.FIRST) -> PointsTable:
+    table = read_points_table(content, name, keep)
+    if len(table.columns) > MOST_QUESTIONS:
+        cause = _("There are %(count)d questions, and a quiz can have at most %(most)d.")
+        raise TableError([table.problem(cause % {"count": len(table.columns), "most": MOST_QUESTIONS})])
+    return table
 
 
 def upload(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
@@ -36,7 +54,7 @@ def upload(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
         return _upload_page(request, quiz, form, [])
     name, content = form.cleaned_data["file"].name, form.cleaned_data["file"].read()
     try:
-        plan_upload(quiz, read_points_table(content, name))
+        _read(content, name)
     except TableError as error:
         return _upload_page(request, quiz, form, error.problems)
     staged = stage_file(request.user, quiz.activity.course, name=name, content=content)
@@ -44,45 +62,73 @@ def upload(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
 
 
 def preview_upload(request: HttpRequest, quiz_id: UUID, file_id: UUID) -> HttpResponse:
-    quiz = quiz_for_teacher(request.user, quiz_id)
+    quiz, sent = quiz_for_teacher(request.user, quiz_id), request.POST
     staged = staged_file_for(request.user, quiz.activity.course, file_id)
     try:
-        table = read_points_table(bytes(staged.content), staged.name)
-        plan = plan_upload(quiz, table)
+        table = _read(bytes(staged.content), staged.name, keep_from(sent))
     except TableError as error:
         return _upload_page(request, quiz, TableUploadForm(), error.problems)
-    form = ConfirmUploadForm(request.POST if request.method == "POST" else None, plan=plan)
-    if form.is_valid():
+    # Choices about new questions mean nothing once the quiz has its own, as after a double click.
+    if "makes_questions" in sent and sheet_of(quiz.version_id).askable:
+        messages.info(request, _("The quiz has its questions now. Check the file against them."))
+        return redirect("assessment:preview_upload", quiz.pk, staged.pk)
+    columns = ColumnsForm(sent, sheet=sheet_of(quiz.version_id), table=table)
+    choices = choices_from(sent, columns)
+    plan = plan_upload(quiz, table, choices)
+    is_saving = request.method == "POST" and not {"update", "in_order"} & sent.keys()
+    form = ConfirmUploadForm(sent, plan=plan, choices=choices, is_saving=is_saving)
+    if form.is_valid() and columns.is_valid() and not plan.problems:
         try:
-            return _store(request, quiz, table, form)
+            return _store(request, quiz, staged, plan, choices)
         except TableError as error:
             form.add_error(None, ValidationError(error.problems))
         except ValidationError as refusal:
             form.add_error(None, refusal)
-    sample = [(label, row[:8]) for label, row in zip(table.students[:5], table.points[:5].tolist(), strict=True)]
-    return quiz_page(request, quiz, "upload_preview", tab="upload", plan=plan, form=form, sample=sample)
-
-
-def _store(request: HttpRequest, quiz: Quiz, table: PointsTable, form: ConfirmUploadForm) -> HttpResponse:
-    choices = form.cleaned_data
-    stored = uploads.import_table(
-        quiz,
-        table,
-        user_id=request.user.pk,
-        maxima=form.maxima(),
-        attach=choices.get("attach", False),
-        empty_is_blank=choices.get("empty") == "blank",
-        # Rows that the teacher would not attach are someone else's, whatever their ids.
-        namesakes_are_new=choices.get("namesakes") == "new" or choices.get("attach") is False,
+    cells = table.marks.responses if table.columns[0].key else table.points
+    assert cells is not None
+    sample = list(zip(table.students, cells[:SAMPLE_ROWS, :SAMPLE_COLUMNS].tolist(), strict=False))
+    context = {"plan": plan, "table": table, "form": form, "columns": columns, "sample": sample}
+    return quiz_page(
+        request, quiz, "upload_preview", tab="upload", headings=table.questions[:SAMPLE_COLUMNS], **context
     )
+
+
+def _store(request: HttpRequest, quiz: Quiz, staged: StagedFile, plan: UploadPlan, choices: Choices) -> HttpResponse:
+    if len(plan.new_rows) > uploads.BATCH:
+        return redirect("assessment:saving_upload", quiz.pk, uploads.queue_upload(quiz, staged, choices).pk)
+    stored = (
+        uploads.import_table(quiz, plan.table, user_id=request.user.pk, **asdict(choices)) if plan.new_rows else None
+    )
+    return _saved(request, quiz, stored)
+
+
+def _saved(request: HttpRequest, quiz: Quiz, stored: Upload | None) -> HttpResponse:
     if stored is None:
         messages.info(request, _("Everything in that file is here already."))
+    elif stored.rows > stored.students:
+        saved = ngettext(
+            "%(rows)d attempts by %(count)d student are saved.",
+            "%(rows)d attempts by %(count)d students are saved.",
+            stored.students,
+        )
+        messages.success(request, saved % {"rows": stored.rows, "count": stored.students})
     else:
         saved = ngettext(
             "The result of %(count)d student is saved.", "The results of %(count)d students are saved.", stored.students
         )
         messages.success(request, saved % {"count": stored.students})
     return redirect("assessment:model", quiz.pk)
+
+
+def saving_upload(request: HttpRequest, quiz_id: UUID, upload_id: UUID) -> HttpResponse:
+    quiz = quiz_for_teacher(request.user, quiz_id)
+    saving = get_object_or_404(quiz.uploads, pk=upload_id)
+    # Read in this order, a job that has just ended cannot be seen beside an upload that is not published yet.
+    job = job_of(saving)
+    saving.refresh_from_db()
+    if saving.published_at:
+        return _saved(request, quiz, saving)
+    return quiz_page(request, quiz, "upload_saving", tab="upload", upload=saving, job=job)
 
 
 @require_POST

@@ -9,9 +9,9 @@ from assessment.queries.sheets import current_model, sheet_of
 from assessment.services import uploads
 from assessment.services.quizzes import create_quiz
 from eduadapt.accounts.models import ExternalId, Learner
-from eduadapt.courses.models import StagedFile
 from tests.cast import enrol
 from tests.quizzes import learn, results_csv, send_file, simulated_points, sit, start, text_of, upload, url
+from tests.uploads import stored
 
 HEADER = "student,Q1,Q2,Q3,Q4\n"
 CLEAN = HEADER + "Renée,1,0.5,0,1\nZoë Müller,0,1,1,1\n"
@@ -23,10 +23,6 @@ def workbook(*rows):
         book.active.append(row)
     book.save(saved)
     return saved.getvalue()
-
-
-def stored():
-    return dict(Attempt.objects.standing().values_list("learner__name", "points"))
 
 
 def confirm(client, preview, **choices):
@@ -47,7 +43,7 @@ def confirm(client, preview, **choices):
 )
 def test_a_table_gives_the_same_results_however_it_was_saved(as_teacher, quiz, name, content):
     preview = send_file(as_teacher, quiz, content, name)
-    assert "2 students and 4 questions" in text_of(preview)
+    assert "2 attempts by 2 students, on 4 questions" in text_of(preview)
     assert not Attempt.objects.exists()
     confirm(as_teacher, preview)
     assert stored() == {"Renée": [1, 0.5, 0, 1], "Zoë Müller": [0, 1, 1, 1]}
@@ -58,7 +54,7 @@ def test_a_table_gives_the_same_results_however_it_was_saved(as_teacher, quiz, n
     [
         (HEADER + "a,1,1,1,1\nb,1,3,1,1", ["row 3", "Q2", "above its maximum"]),
         (HEADER + "a,1,1,1,1\nb,0,0,0,0\na,1,0,1,1", ["row 4", "row 2"]),
-        ("student,Q1,Q9\na,1,1\nb,0,1", ["row 1", "Q9", "not a question of this quiz"]),
+        ("student,Q1,Q9\na,1,1\nb,0,1", ["row 1", "Q9", "No question of this quiz matches"]),
         (HEADER + "student,1,1,1,1\n17,0,0,0,0", ["row 3", "the same student as in row 2"]),
     ],
 )
@@ -66,9 +62,11 @@ def test_bad_input_names_row_and_cause_and_writes_nothing(as_teacher, course, st
     ExternalId.objects.create(learner=student.learner, source=course.roster_source, value="17")
     content = content.replace("\nstudent,", "\npupil@school.example,")
     type(student).objects.filter(pk=student.pk).update(email="pupil@school.example")
-    page = text_of(send_file(as_teacher, quiz, content))
+    preview = send_file(as_teacher, quiz, content)
+    page = text_of(preview)
+    confirm(as_teacher, preview)
     assert [word for word in words if word not in page] == []
-    assert not any(model.objects.exists() for model in (Attempt, Upload, StagedFile))
+    assert not any(model.objects.exists() for model in (Attempt, Upload))
 
 
 def test_a_table_alone_gives_a_model_that_survives_typing_in_the_questions(as_teacher, course):
@@ -112,7 +110,7 @@ def test_a_student_of_another_course_is_never_matched(outsider, quiz):
 
 
 def test_the_teacher_can_keep_matching_rows_off_the_accounts(as_teacher, classmate, quiz):
-    confirm(as_teacher, send_file(as_teacher, quiz, HEADER + "classmate,1,1,1,0"))
+    confirm(as_teacher, send_file(as_teacher, quiz, HEADER + "classmate,1,1,1,0"), attach_offered=1)
     assert Attempt.objects.get().learner.user is None
 
 

@@ -20,7 +20,7 @@ def test_points_are_read_with_empty_cells_as_not_asked():
     table = read("Autumn test", "Student;Q1;Q2;Q3", "Ann;0,5;;0", "", "Bo;0;2;blank")
     assert (table.students, table.questions, table.row_numbers) == (["Ann", "Bo"], ["Q1", "Q2", "Q3"], [3, 5])
     assert_array_equal(table.points, [[0.5, NAN, 0], [0, 2, 0]])
-    assert table.blank.tolist() == [[False, False, False], [False, False, True]]
+    assert table.marks.blank.tolist() == [[False, False, False], [False, False, True]]
     assert (table.maxima(), table.stated_maxima, table.notes) == ([1, 2, 1], {}, [])
 
 
@@ -92,7 +92,7 @@ def test_a_moodle_report_gives_maxima_and_blank_answers():
     )
     assert table.stated_maxima == {"Q. 1": 1, "Q. 2": 2}
     assert table.columns_for(["Question 2", "Q1"]).tolist() == [[0, 1]]
-    assert table.blanks_for(["Question 2", "Q1"]).tolist() == [[True, False]]
+    assert table.marks.blank.tolist() == [[False, True]]
 
 
 @pytest.mark.parametrize("format", ["csv", "xlsx"])
@@ -107,7 +107,7 @@ def test_our_own_report_reads_back(format):
     table = read_points_table(download(sheets, filename="a", format=format).content, "a")
     assert (table.aliases, table.questions) == ([["1001", "Zoë"]], ["Band", "Name", "-ing forms"])
     assert_array_equal(table.points, [[1.125, NAN, 0]])
-    assert table.blank.tolist() == [[False, False, True]]
+    assert table.marks.blank.tolist() == [[False, False, True]]
     assert ("“Topics”" in " ".join(table.notes)) == (format == "xlsx")
 
 
