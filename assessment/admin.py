@@ -111,6 +111,13 @@ class PassageAdmin(HistoryAdmin):
     search_fields = ["title", "text"]
 
 
+@admin.register(models.QuestionImport)
+class QuestionImportAdmin(HistoryAdmin):
+    list_display = ["filename", "course", "created_at", "published_at"]
+    exclude = ["added"]
+    search_fields = ["filename", "course__title"]
+
+
 @admin.register(models.Media)
 class MediaAdmin(HistoryAdmin):
     list_display = ["name", "course", "size", "created_at"]

@@ -20,3 +20,13 @@ MAX_CELL_LENGTH = 32_767
 # Characters in one piece of Markdown, such as a question or its feedback, and in one formula inside it.
 MAX_TEXT_LENGTH = 20_000
 MAX_FORMULA_LENGTH = 2_000
+
+# A file of questions. The XML limits hold for all the files of an archive together.
+MAX_QUESTIONS = 50_000
+MAX_ARCHIVE_FILES = 60_000
+MAX_XML_BYTES = 100 * MEGABYTE
+MAX_XML_ELEMENTS = 2_000_000
+MAX_XML_DEPTH = 100
+MAX_QTI_SECONDS = 120
+# The options, accepted answers, pairs or gaps of one imported question.
+MAX_QUESTION_PARTS = 200

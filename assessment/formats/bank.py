@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from django.utils.translation import gettext as _
+
 from assessment.drafts import Draft
 from assessment.media_names import media_name
+from eduadapt import limits
 
 
 class FormatError(Exception):
@@ -32,10 +35,17 @@ class Bank:
     files: dict[str, bytes] = field(default_factory=dict)
 
     def add(self, draft: Draft, warnings: Iterable[str] = ()) -> None:
+        self._make_room()
         self.questions.append(ReadQuestion(draft, list(warnings)))
 
     def skip(self, name: str, reason: str) -> None:
+        self._make_room()
         self.skipped.append(Skipped(name, reason))
+
+    def _make_room(self) -> None:
+        if len(self.questions) + len(self.skipped) >= limits.MAX_QUESTIONS:
+            message = _("The file holds more than %(limit)d questions. Split it into smaller files.")
+            raise FormatError(message % {"limit": limits.MAX_QUESTIONS})
 
     def add_file(self, content: bytes) -> str | None:
         """Return the address by which text refers to it, or None if browsers could not show it."""

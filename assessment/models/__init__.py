@@ -1,4 +1,5 @@
 from assessment.models.attempts import Attempt
+from assessment.models.imports import QuestionImport
 from assessment.models.marks import Mark, Regrade, Response, ResultChange
 from assessment.models.media import Media
 from assessment.models.questions import AnswerKey, Passage, Question, QuestionVersion
@@ -13,6 +14,7 @@ __all__ = [
     "Media",
     "Passage",
     "Question",
+    "QuestionImport",
     "QuestionVersion",
     "Quiz",
     "QuizItem",
