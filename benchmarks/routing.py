@@ -2,15 +2,17 @@
 
 python -m benchmarks.routing speed [TABLE ...]
 python -m benchmarks.routing accuracy [TABLE ...]
+python -m benchmarks.routing learning [TABLE ...]
+python -m benchmarks.routing skipping [TABLE ...]
 """
 
 import argparse
 import os
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from time import perf_counter
+from time import process_time
 
 import django
 import numpy as np
@@ -19,15 +21,22 @@ from assessment.importing.points_table import read_points_table
 from assessment.routing.adaptive import AdaptiveRouter
 from assessment.routing.calibration import train_adaptive
 from assessment.routing.estimates import Share, estimate_class, estimate_student
+from assessment.routing.exposure import Exposure
+from assessment.routing.fitting import fit_items
 from assessment.routing.folds import complete, full_test_bands
-from assessment.routing.interface import DEFAULT_AGREEMENT, Points, Scale
-from assessment.routing.replay import replay
+from assessment.routing.interface import DEFAULT_AGREEMENT, Points, Scale, Steering
+from assessment.routing.items import Array, ItemModel
+from assessment.routing.replay import replay, would_get_wrong
+from assessment.routing.steering import next_step
 from assessment.routing.training import train_all
 
 KINDS = ("plain", "guessing", "four skills", "two camps", "weak questions", "essays")
 SIZES = ((25, 20), (120, 30), (1000, 100), (10_000, 100), (1000, 500))
 DRAWS = 10
 CLASS_SIZE = 40
+# How many adaptive attempts have piled up each time that the quiz learns again.
+PILES = (0, 100, 400, 1600)
+SKIPS = 2
 
 
 def simulated_test(students: int, questions: int, kind: str = "plain", seed: int = 0) -> Points:
@@ -63,9 +72,9 @@ def as_asked(router: AdaptiveRouter, points: Points) -> Points:
 
 
 def seconds(work: Callable[[], object]) -> float:
-    start = perf_counter()
+    start = process_time()
     work()
-    return perf_counter() - start
+    return process_time() - start
 
 
 def speed(name: str, points: Points) -> None:
@@ -79,8 +88,8 @@ def speed(name: str, points: Points) -> None:
     assert isinstance(router, AdaptiveRouter)
     students = points[complete(points)[:300]]
     steps = [
-        seconds(partial(router.step, {question: student[question] for question in result.asked[:count]}))
-        for student, result in zip(students[:50], replay(router, students[:50]), strict=True)
+        seconds(partial(next_step, router, {each: student[each] for each in result.asked[:count]}, Steering(seed)))
+        for seed, (student, result) in enumerate(zip(students[:50], replay(router, students[:50]), strict=True))
         for count in range(len(result.asked) + 1)
     ]
     stored, seen = router.to_json(), as_asked(router, students)
@@ -93,13 +102,19 @@ def speed(name: str, points: Points) -> None:
     )
 
 
-def accuracy(name: str, points: Points) -> None:
-    scale = even_bands(points)
-    placed, covered, classes = [], [], []
+def _draws(points: Points, scale: Scale) -> Iterator[tuple[AdaptiveRouter, Points]]:
+    """A router learned from 120 students, with up to 400 others."""
     for seed in range(DRAWS):
         shuffled = np.random.default_rng(seed).permutation(points)
-        router = train_adaptive(shuffled[:120], scale, DEFAULT_AGREEMENT)
-        students = shuffled[120:][complete(shuffled[120:])[:400]]
+        yield train_adaptive(shuffled[:120], scale, DEFAULT_AGREEMENT), shuffled[120:][complete(shuffled[120:])[:400]]
+
+
+def accuracy(name: str, points: Points) -> None:
+    scale = even_bands(points)
+    placed, covered, classes, exposures = [], [], [], []
+    for router, students in _draws(points, scale):
+        exposure = Exposure.of([each.asked for each in replay(router, students)], len(scale.maxima))
+        exposures.append((exposure.first_questions, max(exposure.first), max(exposure.met)))
         outcomes = [
             (result.last.band == band, result.last.confidence, len(result.asked))
             for result, band in zip(replay(router, students), full_test_bands(students, scale), strict=True)
@@ -111,10 +126,12 @@ def accuracy(name: str, points: Points) -> None:
         classes.append(_class_errors(router, students[:CLASS_SIZE]))
 
     agreed, stated, asked = np.mean(placed, axis=0)
+    openers, commonest, highest = np.mean(exposures, axis=0)
     raw, error, inside = np.mean(classes, axis=0).T
     print(
         f"{name}: agreement {agreed:.1%} (s.d. {np.std(placed, axis=0)[0]:.1%}), stated {stated:.1%},",
         f"{asked:.1f} of {len(scale.maxima)} questions; score in range {np.mean(covered):.0%};",
+        f"{openers:.0f} first questions, the commonest for {commonest:.0%}; highest exposure {highest:.0%};",
         f"class error by question {raw[0]:.1%} raw, {error[0]:.1%} estimated, in range {inside[0]:.0%};",
         f"by topic {raw[1]:.1%} raw, {error[1]:.1%} estimated, in range {inside[1]:.0%}",
     )
@@ -146,19 +163,95 @@ def _class_errors(router: AdaptiveRouter, points: Points) -> list[list[float]]:
     ]
 
 
+def share_right(model: ItemModel) -> Array:
+    """The share of each question's points that all students would earn."""
+    return model.curves.mean @ model.population
+
+
+def piling_up(points: Points, scale: Scale, piles: tuple[int, ...]) -> Iterator[tuple[AdaptiveRouter, Points]]:
+    """After a pilot of one class, students take the quiz adaptively. Yield each router, and all that it was shown."""
+    pilot, later = points[:CLASS_SIZE], points[CLASS_SIZE:]
+    routed = later[:0]
+    router = train_adaptive(pilot, scale, DEFAULT_AGREEMENT)
+    for pile in piles:
+        routed = np.concatenate([routed, as_asked(router, later[len(routed) : pile])])
+        router = train_adaptive(pilot, scale, DEFAULT_AGREEMENT, routed=routed)
+        yield router, np.concatenate([pilot, routed])
+
+
+def learning(name: str, points: Points) -> None:
+    """The truth is everyone's full results. The naive fit takes those who were asked a question for a fair sample.
+
+    Error is the root mean square over questions and draws. Bias is that of each question's mean error over the draws,
+    less what chance adds to it.
+    """
+    points = points[complete(points)]
+    scale, piles = even_bands(points), tuple(pile for pile in PILES if CLASS_SIZE + pile + 400 <= len(points))
+    truth, slopes = points.mean(axis=0) / scale.maxima, fit_items(points, scale).slopes
+    errors, placed = [], []
+    for seed in range(DRAWS):
+        shuffled = np.random.default_rng(seed).permutation(points)
+        students = shuffled[-400:]
+        for router, seen in piling_up(shuffled, scale, piles):
+            naive = np.nanmean(seen, axis=0) / scale.maxima
+            errors.append((share_right(router.items) - truth, naive - truth, router.items.slopes - slopes))
+            results = zip(replay(router, students), full_test_bands(students, scale), strict=True)
+            placed.append(np.mean([(each.last.band == band, len(each.asked)) for each, band in results], axis=0))
+
+    table = np.reshape(errors, (DRAWS, len(piles), 3, len(truth)))
+    error = np.sqrt((table**2).mean(axis=(0, 3)))
+    bias = np.sqrt((table.mean(axis=0) ** 2 - table.var(axis=0, ddof=1) / DRAWS).mean(axis=2).clip(0))
+    for at, (agreed, asked) in enumerate(np.reshape(placed, (DRAWS, len(piles), 2)).mean(axis=0)):
+        print(
+            f"{name}, {piles[at]} adaptive: share right off by {error[at, 0]:.1%} (bias {bias[at, 0]:.1%}),",
+            f"naive {error[at, 1]:.1%} (bias {bias[at, 1]:.1%}); slopes off by {error[at, 2]:.2f}",
+            f"(bias {bias[at, 2]:.2f}); agreement {agreed:.1%} with {asked:.1f} questions",
+        )
+
+
+def band_if_skips_vanish(router: AdaptiveRouter, student: Array, seed: int) -> tuple[int, int]:
+    """The band and length if a skipped question counted as not asked. The product never does this."""
+    answers: dict[int, float] = {}
+    skipped: list[int] = []
+    dreaded = would_get_wrong(router, student)
+    while (step := next_step(router, answers, Steering(seed), skipped)).question is not None:
+        if dreaded[step.question] and len(skipped) < SKIPS:
+            skipped.append(step.question)
+        else:
+            answers[step.question] = student[step.question]
+    return step.band, len(answers)
+
+
+def skipping(name: str, points: Points) -> None:
+    scale = even_bands(points)
+    ways = ("no skips", f"{SKIPS} strategic skips", f"{SKIPS} strategic skips, treated as not asked")
+    draws = []
+    for router, students in _draws(points, scale):
+        outcomes = [
+            *([(each.last.band, len(each.asked)) for each in replay(router, students, skips=n)] for n in (0, SKIPS)),
+            [band_if_skips_vanish(router, student, seed) for seed, student in enumerate(students)],
+        ]
+        bands, lengths = np.transpose(outcomes, (2, 0, 1))
+        truth = full_test_bands(students, scale)
+        draws.append(np.mean([bands > truth, bands < truth, lengths], axis=2).T)
+    for way, (high, low, asked) in zip(ways, np.mean(draws, axis=0), strict=True):
+        print(f"{name}, {way}: {high:.1%} placed too high, {low:.1%} too low, {asked:.1f} questions")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measure", choices=["speed", "accuracy"])
+    measures = {each.__name__: each for each in (speed, accuracy, learning, skipping)}
+    parser.add_argument("measure", choices=measures)
     parser.add_argument("tables", nargs="*", type=Path)
     options = parser.parse_args()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "eduadapt.settings")
     django.setup()
 
-    measure = speed if options.measure == "speed" else accuracy
+    measure = measures[options.measure]
     tests = [(path.name, read_points_table(path.read_bytes(), path.name).points) for path in options.tables]
     if not tests and measure is speed:
         tests = [("simulated", simulated_test(*size)) for size in SIZES]
-    for name, points in tests or [(kind, simulated_test(2000, 30, kind, seed)) for seed, kind in enumerate(KINDS)]:
+    for name, points in tests or [(kind, simulated_test(2400, 30, kind, seed)) for seed, kind in enumerate(KINDS)]:
         measure(name, points)
 
 

@@ -9,7 +9,9 @@ from django.utils.translation import ngettext
 
 from assessment.queries.labels import labels_of
 from assessment.queries.sheets import Sheet, Trained
+from assessment.routing.interface import Grouping, Steering
 from assessment.routing.paper import RuleLine, RulesRouter, TreeRouter
+from assessment.routing.steering import next_step
 from assessment.wording import percent, points
 from eduadapt.drawing import TreeNode
 from eduadapt.trees import Node
@@ -41,10 +43,13 @@ class Crumb:
 
 
 class Outline:
-    def __init__(self, sheet: Sheet, trained: Trained, method: str) -> None:
+    """Adaptive students each have a tree of their own, and `seed` picks the one shown."""
+
+    def __init__(self, sheet: Sheet, trained: Trained, method: str, grouping: Grouping, seed: int) -> None:
         self.sheet, self.trained, self.method = sheet, trained, method
         self.router = trained.routers[method]
         self.labels = labels_of(sheet)
+        self.steering = Steering(seed, grouping.topics, grouping.passages)
 
     def _scores(self, question: int) -> list[float]:
         """The points that students have earned on a question, rising."""
@@ -76,7 +81,7 @@ class Outline:
             return split.column, [
                 (side, Place({}, child)) for side, child in zip(sides, place.node.children, strict=True)
             ][::-1]
-        question = self.router.step(place.answers).question
+        question = next_step(self.router, place.answers, self.steering).question
         if question is None:
             return None, []
         scores = self._scores(question)
@@ -92,7 +97,7 @@ class Outline:
         ]
 
     def _link(self, path: Sequence[int]) -> str:
-        return f"?method={self.method}&at={''.join(map(str, path))}#structure"
+        return f"?method={self.method}&seed={self.steering.seed}&at={''.join(map(str, path))}#structure"
 
     def tree(self, at: str) -> tuple[list[Crumb], TreeNode]:
         """Follow `at`, one digit for each branch taken, and return the way back and the next few levels."""

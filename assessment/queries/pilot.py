@@ -1,14 +1,39 @@
-"""The full results that a quiz can learn from. They belong to its questions, whichever quiz asked them."""
+"""The results that a quiz can learn from. They belong to its questions, whichever quiz asked them."""
 
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import Min, QuerySet
 
-from assessment.models import Attempt, Quiz, QuizItem
+from assessment.models import Attempt, Quiz, QuizItem, Response
 from assessment.queries.attempts import points_on
-from assessment.queries.sheets import Sheet
+from assessment.queries.sheets import Sheet, sheet_of
 from assessment.routing.interface import MINIMUM_RESULTS, Points
+
+_FIELDS = (
+    *("pk", "quiz", "version", "learner", "taken_as", "points", "trial_points"),
+    *("asked", "skips", "lapsed", "unmarked", "current", "steps", "stopped_after"),
+)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Each table has at most one row a learner."""
+
+    # Pilots, random checks and uploads. No answer decided what was asked, so these may test a model.
+    pilot: Points
+    # Adaptive attempts, each with every answer that steered it.
+    routed: Points
+    students: int
+
+    @property
+    def results_lacking(self) -> list[int]:
+        """How many more results each question needs."""
+        counts = (~np.isnan(self.pilot)).sum(axis=0) + (~np.isnan(self.routed)).sum(axis=0)
+        return [max(0, MINIMUM_RESULTS - int(count)) for count in counts]
 
 
 def _versions_sharing(sheet: Sheet) -> QuerySet[QuizItem, dict[str, object]]:
@@ -20,26 +45,72 @@ def quizzes_sharing(sheet: Sheet) -> QuerySet[Quiz]:
 
 
 def pilot_points(sheet: Sheet) -> Points:
-    """Return one row a learner. A question met twice counts the first time, before its answer was seen."""
-    attempts = Attempt.objects.standing().filter(
-        version__in=_versions_sharing(sheet),
-        taken_as__in=Attempt.UNBIASED,
-        finished_at__isnull=False,
-        is_practice=False,
-        unmarked=[],
-        lapsed=[],
-    )
-    found = list(
-        attempts.order_by("started_at", "learner__name").values_list("version", "learner", "points", "trial_points")
-    )
-    earned = points_on(sheet, [row[0] for row in found], [row[2] + row[3] for row in found])
-    first: dict[UUID, Points] = {}
-    for (_, learner, *_rest), row in zip(found, earned, strict=True):
-        first[learner] = np.where(np.isnan(first[learner]), row, first[learner]) if learner in first else row
-    points = np.array(list(first.values())).reshape(len(first), len(sheet.items))
-    return np.compress(~np.isnan(points).all(axis=1), points, axis=0)
+    return evidence_for(sheet).pilot
 
 
-def results_lacking(points: Points) -> list[int]:
-    """Return how many more results each question needs."""
-    return [max(0, MINIMUM_RESULTS - int(count)) for count in (~np.isnan(points)).sum(axis=0)]
+def evidence_for(sheet: Sheet) -> Evidence:
+    """A question met twice counts the first time, and a repeat attempt adds only questions that are new to the quiz."""
+    finished = Attempt.objects.standing().filter(
+        version__in=_versions_sharing(sheet), finished_at__isnull=False, is_practice=False
+    )
+    found: list[Any] = list(finished.order_by("started_at", "learner__name").values_list(*_FIELDS, named=True))
+    earned = points_on(sheet, [each.version for each in found], [each.points + each.trial_points for each in found])
+    column_of = {pool: column for column, pool in enumerate(sheet.pools)}
+    sources = {version: sheet_of(version) for version in {each.version for each in found}}
+    columns = {version: [column_of.get(item.pool) for item in each.askable] for version, each in sources.items()}
+    in_quiz = {version: np.isin(sheet.pools, each.pools) for version, each in sources.items()}
+    dropped_at = _first_dropped(found)
+
+    met: dict[object, Any] = defaultdict(lambda: np.zeros(len(sheet.items), dtype=bool))
+    pilot: dict[UUID, Points] = {}
+    routed: dict[UUID, Points] = {}
+    for attempt, row in zip(found, earned, strict=True):
+        learner, answered = attempt.learner, ~np.isnan(row)
+        is_new = answered & ~met[learner] & ~met[learner, attempt.quiz]
+        met[learner] |= answered
+        if attempt.taken_as != Attempt.TakenAs.UPLOADED:
+            met[learner, attempt.quiz] |= in_quiz[attempt.version]
+        if attempt.lapsed or attempt.unmarked:
+            continue
+        if attempt.taken_as not in Attempt.UNBIASED:
+            usable = [column if column is not None and is_new[column] else None for column in columns[attempt.version]]
+            kept = _ignorable(attempt, usable, dropped_at.get(attempt.pk))
+            _add(routed, learner, row, np.isin(np.arange(len(row)), kept))
+        elif attempt.current is None:
+            # Gaps that an earlier adaptive attempt left in this one depend on its answers, so the two stay together.
+            has_gaps = learner in routed and (answered & ~np.isnan(routed[learner])).any()
+            _add(routed if has_gaps else pilot, learner, row, is_new)
+    tables = (np.array(list(rows.values())).reshape(len(rows), len(sheet.items)) for rows in (pilot, routed))
+    return Evidence(next(tables), next(tables), len(pilot.keys() | routed.keys()))
+
+
+def _add(rows: dict[UUID, Points], learner: UUID, row: Points, kept: Any) -> None:
+    if kept.any():
+        rows[learner] = np.where(kept, row, rows.get(learner, np.nan))
+
+
+def _ignorable(attempt: Any, columns: list[int | None], dropped_at: int | None) -> list[int]:
+    """Return the columns of an adaptive attempt that can be fitted as if no one had chosen them (Rubin, 1976).
+
+    That holds up to the first answer that steered the route and is not in the row: one to a question that this quiz
+    lacks, that was dropped, or that the learner had met before. Questions on trial steer nothing and come by chance.
+    """
+    responses, counting = attempt.asked[: attempt.stopped_after or 0], len(attempt.points)
+    route = responses if dropped_at is None else responses[: max(dropped_at - len(attempt.skips), 0)]
+    route = [index for index in route if index < counting]
+    route = route[: next((place for place, index in enumerate(route) if columns[index] is None), len(route))]
+    # Putting a question off tells something of its answer, which must then be in the row too.
+    if not {index for index in attempt.skips if index < counting}.issubset(route):
+        route = []
+    trials = [index for index in responses if index >= counting]
+    return [column for index in route + trials if (column := columns[index]) is not None]
+
+
+def _first_dropped(attempts: list[Any]) -> dict[UUID, int]:
+    """Return the place of each adaptive attempt's first response to a question that a regrade has since cut out."""
+    cut = (each for each in attempts if each.stopped_after and each.steps > len(each.asked) + len(each.skips))
+    places: dict[UUID, int] = {}
+    for version in {each.version for each in cut}:
+        responses = Response.objects.filter(attempt__version=version).exclude(question__in=sheet_of(version).index_of)
+        places.update(responses.values_list("attempt").annotate(Min("position")))
+    return places

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from assessment.models import Quiz, RoutingModel
 from assessment.queries.labels import labels_of
-from assessment.queries.pilot import pilot_points, results_lacking
+from assessment.queries.pilot import evidence_for
+from assessment.queries.routes import Routes, routes_of
 from assessment.queries.sheets import current_model, sheet_of
 from assessment.routing.comparison import Comparison, MethodScore
 from assessment.routing.interface import MINIMUM_RESULTS
@@ -26,10 +27,14 @@ class Readiness:
     # How the quiz's chosen method does.
     score: MethodScore | None = None
     asks_nothing: bool = False
+    # What that method has really asked.
+    routes: Routes | None = None
 
 
 def readiness_of(quiz: Quiz) -> Readiness:
     sheet, job = sheet_of(quiz.version_id), latest_job(LEARN, str(quiz.pk))
+    if sheet.needs_full_test:
+        return Readiness()
     # The job is read first: if it has ended by now, its model is found below.
     quiz.refresh_from_db(fields=["model"])
     job = job if job and (job.is_pending or job.has_failed) else None
@@ -38,8 +43,9 @@ def readiness_of(quiz: Quiz) -> Readiness:
         comparison = Comparison.from_json(model.comparison) if model.comparison else None
         score = comparison.methods[quiz.method] if comparison else None
         asks_nothing = trained.routers[quiz.method].step({}).question is None
-        return Readiness(model, comparison, job, score=score, asks_nothing=asks_nothing)
-    lacking = results_lacking(pilot_points(sheet))
+        routes = routes_of(quiz, sheet, quiz.method)
+        return Readiness(model, comparison, job, score=score, asks_nothing=asks_nothing, routes=routes)
+    lacking = evidence_for(sheet).results_lacking
     if needed := max(lacking, default=MINIMUM_RESULTS):
         short = [label for label, count in zip(labels_of(sheet), lacking, strict=True) if count]
         return Readiness(results_needed=needed, short_questions=short if 0 in lacking else [])

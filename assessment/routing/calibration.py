@@ -12,8 +12,8 @@ import numpy as np
 
 from assessment.routing.adaptive import FINISHED, AdaptiveRouter, Paths
 from assessment.routing.fitting import fit_items
-from assessment.routing.folds import folds, full_test_bands
-from assessment.routing.interface import Points, Scale
+from assessment.routing.folds import folds, full_test_bands, seeds_for
+from assessment.routing.interface import UNGROUPED, Grouping, Points, Scale
 from assessment.routing.items import Array, ItemModel, normalise
 from assessment.routing.outlook import Outlook, band_chances, temper
 
@@ -33,21 +33,34 @@ MISTAKES_LEFT = 0.5
 HIGHEST_RAISED_TARGET = 0.995
 
 
-def train_adaptive(points: Points, scale: Scale, agreement: float) -> AdaptiveRouter:
-    model = fit_items(points, scale)
+def train_adaptive(
+    points: Points, scale: Scale, agreement: float, grouping: Grouping = UNGROUPED, routed: Points | None = None
+) -> AdaptiveRouter:
+    """`routed` holds adaptive attempts. They teach about the questions, but are never held out, even if complete."""
+
+    def fit(results: Points) -> ItemModel:
+        return fit_items(results if routed is None else np.concatenate([results, routed]), scale)
+
+    model = fit(points)
     target = _target(model, agreement)
     cohorts = [(model, simulate(model, SIMULATED))]
-    cohorts += [(fit_items(rest, scale), held_out[: MOST_HELD_OUT // FOLDS]) for rest, held_out in folds(points, FOLDS)]
+    cohorts += [(fit(rest), held_out[: MOST_HELD_OUT // FOLDS]) for rest, held_out in folds(points, FOLDS)]
+    seeds = seeds_for([len(students) for _, students in cohorts])
 
     # Prices come out near 2 (1 - target) / √questions, so following students all the way to certainty is rarely needed.
-    for lowest_price in (0.8 * (1 - target) / np.sqrt(len(scale.maxima)), 0.0):
-        paths = [Paths.follow(*cohort, lowest_price) for cohort in cohorts]
+    # The price of staying in a passage shapes the paths, so it is fixed beforehand, at the expected price.
+    usual_price = float(2 * (1 - target) / np.sqrt(len(scale.maxima)))
+    for lowest_price, passage_price in ((0.4 * usual_price, usual_price), (0.0, 0.0)):
+        paths = [
+            Paths.follow(AdaptiveRouter(fitted, lowest_price, passage_price), students, theirs, grouping)
+            for (fitted, students), theirs in zip(cohorts, seeds, strict=True)
+        ]
         rough_price = max(_price_for(target, paths, USUAL_CAUTION), lowest_price)
         caution = _caution([_Trial.of(*cohorts[fold], paths[fold], rough_price) for fold in range(1, len(cohorts))])
         price = _price_for(target, paths, caution)
         if price >= lowest_price:
             break
-    return AdaptiveRouter(replace(model, caution=caution), price)
+    return AdaptiveRouter(replace(model, caution=caution), price, passage_price)
 
 
 def simulate(model: ItemModel, students: int) -> Points:

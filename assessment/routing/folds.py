@@ -1,6 +1,6 @@
 """Split results for cross-validation. Only a complete result has a full-test band to test against."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,3 +23,8 @@ def folds(points: Points, count: int) -> Iterator[tuple[Points, Points]]:
     rows = np.random.default_rng(0).permutation(complete(points))
     for fold in range(min(count, len(rows))):
         yield np.delete(points, rows[fold::count], axis=0), points[rows[fold::count]]
+
+
+def seeds_for(sizes: Sequence[int]) -> list[NDArray[np.intp]]:
+    """A seed for each student in groups of these sizes. As in a class, no two share one."""
+    return np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1])

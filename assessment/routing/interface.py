@@ -35,6 +35,46 @@ class Scale:
 
 
 @dataclass(frozen=True)
+class Grouping:
+    """The questions of each topic that must be touched, and of each shared passage."""
+
+    topics: tuple[tuple[int, ...], ...] = ()
+    passages: tuple[tuple[int, ...], ...] = ()
+
+    def passage_of(self, question: int | None) -> tuple[int, ...]:
+        return next((passage for passage in self.passages if question in passage), ())
+
+
+UNGROUPED = Grouping()
+
+
+@dataclass(frozen=True)
+class Steering:
+    """What shapes one student's route, besides their answers."""
+
+    seed: int = 0
+    topics: tuple[tuple[int, ...], ...] = ()
+    passages: tuple[tuple[int, ...], ...] = ()
+    # Put off with "give me another", in that order. Each comes back before the end.
+    skipped: tuple[int, ...] = ()
+    # The last of those was put off just now, so another question is owed.
+    has_just_skipped: bool = False
+
+    @property
+    def grouping(self) -> Grouping:
+        return Grouping(self.topics, self.passages)
+
+    def last_shown(self, answers: Answers) -> int | None:
+        return self.skipped[-1] if self.has_just_skipped else next(reversed(list(answers)), None)
+
+    def put_off(self, answers: Answers) -> list[int]:
+        return [question for question in self.skipped if question not in answers]
+
+
+UNSTEERED = Steering()
+
+
+@dataclass(frozen=True)
 class Step:
     """The next question, or None to stop; the likeliest band so far, and the chance that the full test gives it."""
 

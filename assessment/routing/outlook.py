@@ -62,9 +62,7 @@ class Outlook:
         covariance += (density * (OWN_POINTS_WEIGHT / np.sqrt(2 * np.pi))) @ variance.T
         explained = np.einsum("csq,cs->sq", covariance * covariance, 1.0 * ((chances > 0) & (chances < 1)))
         explained /= self.posterior @ self.model.mean_squares.T - (self.posterior @ mean.T) ** 2 + 1e-12
-        # Of two identical questions the first wins, whatever the rounding.
-        explained *= 1 - 1e-9 * np.arange(len(mean))
-        return chances, np.where(self.unasked > 0, explained, -1)
+        return chances, np.where(self.unasked > 0, np.abs(explained), -1)
 
     def _reaching(self, totals: Array) -> tuple[Array, Array, Array]:
         """Also return the chance at each ability, and its normal deviate: totals × students × abilities.

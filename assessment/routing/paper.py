@@ -54,6 +54,17 @@ class TreeRouter:
         students = node.weights.tolist()
         return _step(node.split.column if node.split else None, students.index(max(students)), students)
 
+    def may_ask(self, answers: Answers) -> set[int]:
+        """Every question that some further answers would lead to."""
+
+        def below(node: Node) -> Iterator[int]:
+            if node.split:
+                yield node.split.column
+                for child in node.children:
+                    yield from below(TreeRouter(child)._reached(answers))
+
+        return set(below(self._reached(answers))).difference(answers)
+
     def threshold(self, answers: Answers) -> float | None:
         """The points at or below which the next question sends a student down the first branch."""
         split = self._reached(answers).split
@@ -94,6 +105,10 @@ class RulesRouter:
         kept = [_kept_by(each) for each in rules]
         return _step(None, rule.label, [sum(band) for band in zip(*kept, strict=True)])
 
+    def may_ask(self, answers: Answers) -> set[int]:
+        """Every question of the rules that could still apply."""
+        return set(_open_questions(self.root, answers)) if self.step(answers).question is not None else set()
+
     def outline(self) -> RuleLine:
         return _outline(self.root)
 
@@ -105,20 +120,34 @@ def _possible_endings(
 
     Each comes with the first question to ask on the way to it, and the innermost rule that is sure to apply.
     """
+    for exception, unasked in _open_exceptions(rule, answers):
+        question = next(iter(unasked), None) if question is None else question
+        yield from _possible_endings(exception, answers, question, exception if question is None else surest)
+        if not unasked:
+            return
+    yield rule, question, surest
+
+
+def _open_exceptions(rule: Rule, answers: Answers) -> Iterator[tuple[Rule, list[int]]]:
+    """The exceptions that no answer rules out, each with its unasked questions, up to the first that surely applies."""
     for exception in rule.exceptions:
-        unasked = None
+        unasked = []
         for condition in exception.conditions:
             points = answers.get(condition.column)
             if points is None:
-                unasked = condition.column if unasked is None else unasked
+                unasked.append(condition.column)
             elif (points <= condition.threshold) != condition.at_most:
                 break
         else:
-            question = unasked if question is None else question
-            yield from _possible_endings(exception, answers, question, exception if question is None else surest)
-            if unasked is None:
+            yield exception, unasked
+            if not unasked:
                 return
-    yield rule, question, surest
+
+
+def _open_questions(rule: Rule, answers: Answers) -> Iterator[int]:
+    for exception, unasked in _open_exceptions(rule, answers):
+        yield from unasked
+        yield from _open_questions(exception, answers)
 
 
 def _kept_by(rule: Rule) -> list[int]:

@@ -1,7 +1,7 @@
 """Give an attempt its score and band, in memory."""
 
 from assessment.models import Attempt
-from assessment.queries.labels import topics_of
+from assessment.queries.grouping import grouping_of
 from assessment.queries.sheets import Sheet, Trained
 from assessment.routing.estimates import estimate_student
 from assessment.routing.interface import Step
@@ -9,9 +9,10 @@ from assessment.routing.steering import Steering, next_step
 
 
 def routed_step(attempt: Attempt, sheet: Sheet, trained: Trained) -> Step:
-    topics = tuple(map(tuple, topics_of(sheet).values())) if attempt.quiz.covers_topics else ()
+    grouping = grouping_of(attempt.quiz, sheet)
     skipped = tuple(index for index in attempt.skips if index < len(sheet.items))
-    steering = Steering(attempt.seed, topics, sheet.passages, skipped)
+    has_just_skipped = skipped[-1:] == (attempt.current,) and attempt.current not in attempt.asked
+    steering = Steering(attempt.seed, grouping.topics, grouping.passages, skipped, has_just_skipped)
     return next_step(trained.routers[attempt.method], attempt.answers, steering)
 
 

@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
@@ -103,7 +104,8 @@ def revise(quiz: Quiz, change: Callable[[Layout], object] = lambda layout: None)
     quiz.activity.save(update_fields=["obstacle"])
     unused = quiz.versions.filter(attempts=None, created_at__lt=timezone.now() - UNUSED_VERSIONS_KEPT_FOR)
     unused.exclude(pk=before.version.pk).delete()
-    if (after.pools, after.scale) != (before.pools, before.scale):
+    learned_for = attrgetter("pools", "scale", "passages", "needs_full_test")
+    if learned_for(after) != learned_for(before):
         relearn(quiz)
 
 
@@ -211,7 +213,7 @@ def follow_bank(course: Course, question_ids: Collection[UUID] = ()) -> None:
 @transaction.atomic
 def save_settings(quiz: Quiz, *, title: str, agreement: float, bands: Bands) -> None:
     """Store the options that a form has set on `quiz`, with its title, agreement and bands."""
-    has_new_agreement = agreement != quiz.agreement
+    has_new_aim = not Quiz.objects.filter(pk=quiz.pk, agreement=agreement, covers_topics=quiz.covers_topics).exists()
     quiz.agreement, quiz.activity.title = agreement, title
     # Others may have switched these meanwhile.
     theirs = {"activity", "version", "model", "method"}
@@ -219,7 +221,7 @@ def save_settings(quiz: Quiz, *, title: str, agreement: float, bands: Bands) -> 
     quiz.activity.save(update_fields=["title"])
     if bands != Bands.of(sheet_of(quiz.version_id).version):
         set_bands(quiz, bands)
-    if has_new_agreement:
+    if has_new_aim:
         relearn(quiz)
     move_deadlines(quiz)
     record_results(quiz)

@@ -3,7 +3,8 @@
 from uuid import UUID
 
 from assessment.models import Quiz, RoutingModel
-from assessment.queries.pilot import pilot_points, results_lacking
+from assessment.queries.grouping import grouping_of
+from assessment.queries.pilot import evidence_for
 from assessment.queries.sheets import sheet_of
 from assessment.routing.training import train_all
 from eduadapt.jobs.running import Run
@@ -14,15 +15,16 @@ def learn_routing(run: Run) -> None:
     if quiz is None:
         return
     sheet = sheet_of(quiz.version_id)
-    points = pilot_points(sheet)
+    evidence = evidence_for(sheet) if sheet.items and not sheet.needs_full_test else None
     model = None
-    if sheet.items and not any(results_lacking(points)):
-        training = train_all(points, sheet.scale, quiz.agreement, run.report)
+    if evidence and not any(evidence.results_lacking):
+        grouping, routed = grouping_of(quiz, sheet), evidence.routed
+        training = train_all(evidence.pilot, sheet.scale, quiz.agreement, run.report, grouping=grouping, routed=routed)
         model = RoutingModel(
             quiz=quiz,
             pools=sheet.pools,
             agreement=quiz.agreement,
-            students=len(points),
+            students=evidence.students,
             items=training.items.to_json(),
             routers={method: router.to_json() for method, router in training.routers.items()},
             comparison=training.comparison.to_json() if training.comparison else None,

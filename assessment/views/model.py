@@ -12,13 +12,18 @@ from django.views.decorators.http import require_POST
 
 from assessment.models.quizzes import Method
 from assessment.queries.access import quiz_for_teacher
+from assessment.queries.grouping import grouping_of
 from assessment.queries.outlines import Outline
 from assessment.queries.readiness import readiness_of
+from assessment.queries.routes import checks_of, expected_exposure, routes_of
 from assessment.queries.sheets import sheet_of, trained_of
 from assessment.routing.comparison import MINIMUM_TO_COMPARE, Comparison, MethodScore
+from assessment.routing.exposure import Exposure
 from assessment.services import learning, quizzes
 from assessment.views.pages import quiz_page
 from eduadapt.drawing import Series, line_chart, tree_drawing
+
+MOST_EXPOSED_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -27,17 +32,32 @@ class MethodLine:
     score: MethodScore | None
 
 
+@dataclass(frozen=True)
+class ExposureLine:
+    label: str
+    met: float
+    first: float
+
+
 def model(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     quiz = quiz_for_teacher(request.user, quiz_id)
     readiness, sheet = readiness_of(quiz), sheet_of(quiz.version_id)
     if readiness.model is None:
         return quiz_page(request, quiz, "model", tab="model", readiness=readiness)
     shown = Method(request.GET["method"] if request.GET.get("method") in Method.values else quiz.method)
-    comparison, outline = readiness.comparison, Outline(sheet, trained_of(readiness.model.pk), shown)
+    comparison, grouping, seed = readiness.comparison, grouping_of(quiz, sheet), _seed(request.GET.get("seed", ""))
+    outline = Outline(sheet, trained_of(readiness.model.pk), shown, grouping, seed)
+    routes = readiness.routes if shown == quiz.method else routes_of(quiz, sheet, shown)
+    exposure = routes.exposure if routes else expected_exposure(readiness.model.pk, shown, grouping)
     context: dict[str, object] = {
         "shown": shown,
         "methods": [MethodLine(method, comparison.methods[method] if comparison else None) for method in Method],
         "minimum_to_compare": MINIMUM_TO_COMPARE,
+        "checks": checks_of(quiz, sheet),
+        "grouping": grouping,
+        "next_seed": seed + 1,
+        "is_exposure_real": routes is not None,
+        **_exposure(exposure, outline.labels),
     }
     if rules := outline.rules():
         context["rules"] = rules
@@ -51,15 +71,29 @@ def model(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     return quiz_page(request, quiz, "model", tab="model", readiness=readiness, **context)
 
 
+def _seed(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 10 else 0
+
+
+def _exposure(exposure: Exposure, labels: list[str]) -> dict[str, object]:
+    lines = sorted(map(ExposureLine, labels, exposure.met, exposure.first), key=lambda line: -line.met)
+    asked = [line for line in lines if line.met]
+    return {
+        "exposure": exposure,
+        "most_exposed": asked[:MOST_EXPOSED_SHOWN],
+        "less_exposed": asked[MOST_EXPOSED_SHOWN:],
+        "never_asked": [line.label for line in lines if not line.met],
+    }
+
+
 def _chart(comparison: Comparison) -> SafeString:
-    scores = {method: comparison.methods[method] for method in Method}
+    # The methods' full names leave no room for each other on a phone.
+    names = {Method.ADAPTIVE: _("Adaptive"), Method.C45: _("Tree"), Method.RULES: _("Rules")}
+    scores = {name: comparison.methods[method] for method, name in names.items()}
     return line_chart(
         [
             Series(_("Adaptive, at any length"), comparison.curve),
-            *(
-                Series(str(method.label), [(each.questions, each.agreement)], joined=False)
-                for method, each in scores.items()
-            ),
+            *(Series(name, [(each.questions, each.agreement)], joined=False) for name, each in scores.items()),
         ],
         title=_("Agreement with the full test, against the number of questions"),
         x_label=_("Questions asked, on average"),

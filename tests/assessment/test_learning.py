@@ -3,7 +3,6 @@ import numpy as np
 from assessment.models import Attempt, RoutingModel
 from assessment.queries.pilot import pilot_points
 from assessment.queries.sheets import current_model, sheet_of
-from assessment.services.attempts import go_on
 from assessment.services.questions import create_question, update_question
 from assessment.services.quizzes import Bands, add_questions, create_quiz, set_bands
 from eduadapt.courses.models import Assignment
@@ -42,14 +41,6 @@ def test_an_attempt_keeps_its_model_through_relearning(student, adaptive_quiz):
         learn(adaptive_quiz)
     assert answer_all(attempt).model_id == first
     assert sorted(RoutingModel.objects.values_list("students", flat=True)) == [60, 70, 75]
-
-
-def test_adaptive_unfinished_and_self_chosen_attempts_teach_nothing(student, classmate, adaptive_quiz):
-    doubter = sit(adaptive_quiz, student)
-    go_on(doubter, in_full=True)
-    answer_all(Attempt.objects.get(pk=doubter.pk))
-    sit(adaptive_quiz, classmate)
-    assert len(pilot_points(sheet_of(adaptive_quiz.version_id))) == 60
 
 
 def test_a_revision_quiz_of_used_questions_is_adaptive_at_once(course, student, adaptive_quiz):
@@ -138,13 +129,6 @@ def test_the_model_page_compares_the_methods_and_opens_the_tree(as_teacher, cour
         assert [crumb.label for crumb in deeper["crumbs"]] == [f"{top.label} wrong"]
     assert "except if Q" in text_of(as_teacher.get(url("model", quiz), {"method": "rules"}))
     assert "How it decides" in text_of(as_teacher.get(url("model", quiz), {"method": "x", "at": "0" * 99 + "²"}))
-
-
-def test_the_drawn_tree_is_the_route_that_students_take(as_teacher, student, adaptive_quiz):
-    attempt = sit(adaptive_quiz, student)
-    shown = as_teacher.get(url("model", adaptive_quiz), {"at": "0" * 14}).context
-    assert [crumb.label for crumb in shown["crumbs"]] == [f"Q{index + 1} right" for index in attempt.asked]
-    assert shown["tree"].label == "excellent"
 
 
 def test_the_walk_through_ends_in_a_result_and_stores_nothing(as_teacher, adaptive_quiz):

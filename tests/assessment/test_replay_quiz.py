@@ -51,6 +51,27 @@ def test_answers_that_were_not_asked_for_change_nothing(run, method):
     assert run("--method", method, students=np.where(asked, STUDENTS, 1 - STUDENTS)) == results
 
 
+def test_students_start_differently_and_keep_their_route_wherever_they_stand_in_the_file(run, tmp_path):
+    results = run()
+    assert len({each["asked"].split(";")[0] for each in results}) > 2
+    header, *rows = (tmp_path / "students.csv").read_text().splitlines()
+    (tmp_path / "students.csv").write_text("\n".join([header, *rows[:9:-1]]))
+    output = io.StringIO()
+    call_command("replay_quiz", tmp_path / "pilot.csv", tmp_path / "students.csv", "--cuts", "6,9", stdout=output)
+    assert list(csv.DictReader(io.StringIO(output.getvalue()))) == results[:9:-1]
+
+
+def test_skips_put_off_wrong_answers_which_are_then_asked_after_all(run):
+    results = run("--skips", "2")
+    skipped = [each["skipped"].split(";") if each["skipped"] else [] for each in results]
+    assert max(map(len, skipped)) == 2
+    for student, result, questions in zip(STUDENTS, results, skipped, strict=True):
+        assert set(questions) <= set(result["asked"].split(";"))
+        assert not any(student[QUESTIONS.index(each)] for each in questions)
+    with pytest.raises(CommandError, match="needs the adaptive method"):
+        run("--skips", "2", "--method", "c45")
+
+
 def test_columns_are_matched_by_name(run):
     assert run(students=STUDENTS[:, ::-1], columns=QUESTIONS[::-1]) == run()
 
@@ -94,6 +115,7 @@ def test_a_cut_above_the_total_gets_a_warning(run, capsys):
         *(("--cuts", value) for value in ("9,6", "6,6", "six", "nan", "", "1,2,3,4,5,6,7")),
         *(("--agreement", value) for value in ("90", "0", "0,9")),
         *(("--maxima", value) for value in ("1,1", "0")),
+        *(("--skips", value) for value in ("-1", "1.5", "two")),
         ("--method", "guess"),
     ],
 )

@@ -7,6 +7,7 @@ from itertools import pairwise
 from math import isfinite
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from django.core.management.base import BaseCommand, CommandError
@@ -20,7 +21,7 @@ from assessment.routing.training import train_router
 from eduadapt.tables import TableError, problem, write_csv
 
 MOST_CUTS = 6
-HEADER = ["student", "band", "confidence", "asked", "lacking"]
+HEADER = ["student", "band", "confidence", "asked", "lacking", "skipped"]
 
 
 class Command(BaseCommand):
@@ -38,11 +39,15 @@ class Command(BaseCommand):
         )
         parser.add_argument("--method", default=METHODS[0], help=f"{', '.join(METHODS)} (default: %(default)s)")
         parser.add_argument("--maxima", help="the points of every question, or of each in PILOT's order: 1,1,2.5")
+        parser.add_argument(
+            "--skips", default="0", help="each student puts off the first so many questions that they would get wrong"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         cuts, agreement = _cuts(options["cuts"]), _agreement(options["agreement"])
         if options["method"] not in METHODS:
             raise CommandError(_("--method must be one of %(methods)s.") % {"methods": ", ".join(METHODS)})
+        skips = _skips(options["skips"], options["method"])
         try:
             pilot, students = _read(options["pilot"]), _read(options["students"])
             _check_pilot(pilot)
@@ -51,7 +56,9 @@ class Command(BaseCommand):
         except TableError as error:
             raise CommandError(str(error)) from error
 
-        replays = replay(train_router(options["method"], pilot.points, scale, agreement), points)
+        # A seed from the name gives a student the same route, whoever else is in the file.
+        seeds = np.array([crc32(student.encode()) for student in students.students], dtype=np.intp)
+        replays = replay(train_router(options["method"], pilot.points, scale, agreement), points, seeds, skips=skips)
         for table in (pilot, students):
             for note in table.notes:
                 self.stderr.write(problem(table.filename, note))
@@ -75,10 +82,11 @@ def _row(student: str, result: Replay, questions: list[str]) -> list[object]:
     last = result.last
     lacking = "" if last.question is None else questions[last.question]
     if lacking and not result.asked:
-        return [student, None, None, "", lacking]
+        return [student, None, None, "", lacking, ""]
     # Rounding must not turn a near certainty into a certainty.
     confidence = 1 if last.confidence == 1 else min(round(last.confidence, 4), 0.9999)
-    return [student, last.band + 1, confidence, ";".join(questions[each] for each in result.asked), lacking]
+    asked, skipped = (";".join(questions[each] for each in listed) for listed in (result.asked, result.skipped))
+    return [student, last.band + 1, confidence, asked, lacking, skipped]
 
 
 def _read(path: str) -> PointsTable:
@@ -123,6 +131,15 @@ def _agreement(text: str) -> float:
     if len(numbers) != 1 or not 0.5 <= numbers[0] <= 1:
         raise CommandError(_("--agreement must be a number from 0.5 to 1, such as 0.9."))
     return numbers[0]
+
+
+def _skips(text: str, method: str) -> int:
+    numbers = _numbers(text)
+    if len(numbers) != 1 or numbers[0] < 0 or numbers[0] % 1:
+        raise CommandError(_("--skips must be a whole number, such as 2."))
+    if numbers[0] and method != "adaptive":
+        raise CommandError(_("--skips needs the adaptive method. A tree or rules have no other question to offer."))
+    return int(numbers[0])
 
 
 def _numbers(text: str) -> tuple[float, ...]:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from assessment.routing.estimates import estimate_student
 from assessment.routing.fitting import fit_items
 from assessment.routing.folds import full_test_bands
-from assessment.routing.interface import Scale
+from assessment.routing.interface import Scale, Steering
 from assessment.routing.methods import load_router
 from assessment.routing.outlook import Outlook
 from assessment.routing.replay import replay
@@ -33,9 +33,9 @@ def outcome(router, students):
     return np.mean([(each.last.band == band, each.last.confidence, len(each.asked)) for each, band in results], axis=0)
 
 
-def take(router, student):
+def take(router, student, seed=0):
     answers = {}
-    while (step := router.step(answers)).question is not None:
+    while (step := router.step(answers, Steering(seed))).question is not None:
         assert step.question not in answers
         answers[step.question] = student[step.question]
     return answers, step
@@ -52,7 +52,8 @@ def test_it_agrees_as_often_as_it_says_on_a_shorter_test(kind):
 
 @pytest.mark.parametrize("wanted", [0.8, 0.97])
 def test_the_teacher_sets_the_agreement(wanted):
-    assert outcome(train_router("adaptive", PILOT, SCALE, wanted), STUDENTS)[0] == pytest.approx(wanted, abs=0.03)
+    students = simulated_test(5300, 20)[300:]
+    assert outcome(train_router("adaptive", PILOT, SCALE, wanted), students)[0] == pytest.approx(wanted, abs=0.03)
 
 
 def test_full_agreement_stops_only_when_certain():
@@ -103,8 +104,8 @@ def test_a_decimal_total_on_a_cut_reaches_it():
 
 
 def test_replaying_many_students_at_once_gives_what_each_gets_alone(router):
-    for student, result in zip(STUDENTS[:60], replay(router, STUDENTS[:60]), strict=True):
-        answers, step = take(router, student)
+    for seed, result in enumerate(replay(router, STUDENTS[:60])):
+        answers, step = take(router, STUDENTS[seed], seed)
         assert (list(answers), step.band) == (result.asked, result.last.band)
         assert step.confidence == pytest.approx(result.last.confidence)
 

@@ -89,9 +89,10 @@ def test_a_question_that_this_class_missed_shows_as_weak_though_most_were_not_as
 
 
 def test_a_question_that_everyone_answered_is_exact(router):
-    first = router.step({}).question
-    share = after_quiz(router, STUDENTS[:30]).questions[first]
-    assert share.low == share.value == share.high == pytest.approx(STUDENTS[:30, first].mean())
+    seen = as_asked(router, STUDENTS[:30])
+    seen[:, 0] = STUDENTS[:30, 0]
+    share = estimate_class(router.items, seen, SCALE.maxima, []).questions[0]
+    assert share.low == share.value == share.high == pytest.approx(STUDENTS[:30, 0].mean())
     assert share.answers == 30
 
 
