@@ -20,7 +20,7 @@ def test_every_page_is_accessible(request, browser, live_server, new_page, width
             if role not in route.allowed:
                 continue
             answer = client.get(route.path)
-            is_page = answer.status_code == 200 and answer.content.lstrip().startswith(b"<!doctype")
+            is_page = answer.status_code == 200 and answer.getvalue().lstrip().startswith(b"<!doctype")
             # Roles that get the same templates at the same address see the same page.
             look = (route.path, tuple(template.name for template in answer.templates))
             if is_page and look not in seen:
