@@ -1,23 +1,38 @@
 """Read a course's question bank."""
 
+import re
 from dataclasses import dataclass
+from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
+from django.shortcuts import get_object_or_404
 
 from assessment.drafts import Draft, SharedText
-from assessment.models import Question, Quiz
+from assessment.models import Passage, Question, Quiz
 from assessment.queries.items import Item
 from assessment.queries.labels import labels_by_question, topics_by_question
 from assessment.queries.sheets import sheet_of
+from assessment.question_types import QUESTION_TYPES
 from eduadapt.courses.models import Course
+from eduadapt.courses.queries.access import Visitor
+
+NO_TOPIC = "none"
 
 
-def bank_of(course: Course, *, search: str = "", topic: str = "") -> QuerySet[Question]:
+def bank_of(course: Course, *, search: str = "", topic: str = "", kind: str = "") -> QuerySet[Question]:
     """Each question comes with all that `draft_of` reads."""
     questions = course.questions.select_related("key__version").prefetch_related("topics", "key__version__passage")
     questions = questions.order_by("created_at", "name")
     for word in search.replace("\0", "").split()[:10]:
-        questions = questions.filter(Q(name__icontains=word) | Q(key__version__stem__icontains=word))
+        # On SQLite, icontains ignores case only in English letters.
+        places = ("name", "key__version__stem", "key__version__passage__title")
+        questions = questions.filter(
+            Q(*((f"{place}__iregex", re.escape(word[:100])) for place in places), _connector=Q.OR)
+        )
+    if kind in QUESTION_TYPES:
+        questions = questions.filter(key__version__kind=kind)
+    if topic == NO_TOPIC:
+        return questions.filter(topics=None)
     return questions.filter(topics=int(topic[:18])) if topic.isdecimal() else questions
 
 
@@ -68,3 +83,16 @@ def next_name(course: Course, quiz: Quiz | None) -> str:
     while f"Q{number}" in taken:
         number += 1
     return f"Q{number}"
+
+
+def questions_about(passage: Passage) -> QuerySet[Question]:
+    return bank_of(passage.course).filter(key__version__passage=passage)
+
+
+def question_counts(course: Course) -> dict[UUID | None, int]:
+    """How many questions each passage has."""
+    return dict(course.questions.values_list("key__version__passage").annotate(Count("pk")))
+
+
+def passage_for_teacher(user: Visitor, passage_id: UUID) -> Passage:
+    return get_object_or_404(Passage.objects.select_related("course"), pk=passage_id, course__teachers=user.pk or -1)

@@ -1,18 +1,39 @@
-"""Store the passages that questions share."""
+"""Write the passages that questions share."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import replace
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
 
 from assessment.drafts import SharedText
-from assessment.models import Passage
-from eduadapt.courses.models import Course
+from assessment.models import Passage, Question
+from assessment.queries.bank import draft_of, questions_about
+from assessment.services.questions import revise_questions
 
 
-def passages_for(course: Course, texts: Iterable[SharedText | None]) -> dict[SharedText, Passage]:
-    """Get or make the course's passage for each title and text."""
-    wanted = {text: None for text in texts if text}
-    if not wanted:
-        return {}
-    held = {SharedText(passage.title, passage.text): passage for passage in course.passages.all()}
-    new = {text: Passage(course=course, title=text.title, text=text.text) for text in wanted if text not in held}
-    Passage.objects.bulk_create(new.values())
-    return held | new
+@transaction.atomic
+def save_passage(passage: Passage, written: SharedText, *, keep_results: bool = False) -> None:
+    """A new text makes new versions of its questions."""
+    if passage.course.passages.filter(title=written.title, text=written.text).exclude(pk=passage.pk).exists():
+        raise ValidationError(_("The course already has this very passage."))
+    passage.title, passage.text = written.title, written.text
+    passage.save()
+    share_passage(list(questions_about(passage)), passage, keep_results=keep_results)
+
+
+def share_passage(questions: Sequence[Question], passage: Passage | None, *, keep_results: bool) -> None:
+    """Show this passage, or none, with each of the questions."""
+    text = SharedText(passage.title, passage.text) if passage else None
+    if questions:
+        drafts = {question: replace(draft_of(question), passage=text) for question in questions}
+        revise_questions(questions[0].course, drafts, keep_results=keep_results)
+
+
+@transaction.atomic
+def delete_passage(passage: Passage) -> None:
+    if questions_about(passage).exists() or passage.versions.filter(keys__items__isnull=False).exists():
+        raise ValidationError(_("Questions or quizzes use this passage, or have used it, so it cannot be deleted."))
+    passage.versions.all().delete()
+    passage.delete()

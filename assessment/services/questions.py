@@ -1,19 +1,18 @@
 """Write the question bank."""
 
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q
-from django.utils.translation import gettext as _
 
-from assessment.drafts import Draft
-from assessment.models import AnswerKey, Attempt, Question, QuestionVersion, Quiz, QuizVersion
-from assessment.services.passages import passages_for
+from assessment.drafts import Draft, SharedText
+from assessment.models import AnswerKey, Mark, Passage, Question, QuestionVersion, Quiz, QuizItem, QuizVersion, Response
+from assessment.queries.bank import draft_of
+from assessment.queries.changes import Change, change_between
 from assessment.services.quizzes import follow_bank
 from eduadapt.courses.models import Course
-from eduadapt.courses.names import key as names_key
+from eduadapt.courses.names import key as comparable_name
 from eduadapt.courses.names import tidy
 from eduadapt.courses.services.naming import NAME_LENGTH
 from eduadapt.courses.services.topics import topics_named
@@ -22,14 +21,25 @@ BATCH = 500
 Tag = Question.topics.through
 
 
-def _shows_the_same(draft: Draft, version: QuestionVersion) -> bool:
-    return (draft.kind, draft.stem, draft.content) == (version.kind, version.stem, version.content)
-
-
 def unsaved_key(draft: Draft) -> AnswerKey:
     version = QuestionVersion(kind=draft.kind, stem=draft.stem, content=draft.content)
     version.passage_text = draft.passage.text if draft.passage else ""
     return AnswerKey(version=version, data=draft.key, feedback=draft.feedback)
+
+
+def _passages_for(course: Course, drafts: Sequence[Draft]) -> dict[SharedText, Passage]:
+    """Get or make the course's passage for each title and text."""
+    wanted = dict.fromkeys(draft.passage for draft in drafts if draft.passage)
+    held = {SharedText(each.title, each.text): each for each in course.passages.all()} if wanted else {}
+    new = {text: Passage(course=course, title=text.title, text=text.text) for text in wanted if text not in held}
+    Passage.objects.bulk_create(new.values())
+    return held | new
+
+
+def _key_for(question: Question, draft: Draft, passages: Mapping[SharedText, Passage]) -> AnswerKey:
+    key = unsaved_key(draft)
+    key.version.question, key.version.passage = question, passages[draft.passage] if draft.passage else None
+    return key
 
 
 def create_question(course: Course, draft: Draft) -> Question:
@@ -38,27 +48,34 @@ def create_question(course: Course, draft: Draft) -> Question:
 
 @transaction.atomic
 def create_questions(
-    course: Course, drafts: Sequence[Draft], progress: Callable[[float], object] | None = None
+    course: Course,
+    drafts: Sequence[Draft],
+    progress: Callable[[float], object] | None = None,
+    *,
+    originals: Sequence[Question] = (),
 ) -> list[Question]:
-    """Add the drafts to the bank, in order. `progress` is told how much is done, from 0 to 1."""
-    passages = passages_for(course, (draft.passage for draft in drafts))
+    """Add the drafts to the bank, in order. `progress` is told how much is done, from 0 to 1.
+
+    If the drafts are copies, `originals` holds the question of each, whose results it will share.
+    """
+    passages = _passages_for(course, drafts)
     names = dict.fromkeys(name for draft in drafts for name in draft.topics)
-    topics = {names_key(topic.name): topic for topic in topics_named(course, names)} if names else {}
-    topic_of = {name: topics.get(names_key(tidy(name)[:NAME_LENGTH])) for name in names}
+    topics = {comparable_name(topic.name): topic for topic in topics_named(course, names)} if names else {}
+    topic_of = {name: topics.get(comparable_name(tidy(name)[:NAME_LENGTH])) for name in names}
     created: list[Question] = []
     for start in range(0, len(drafts), BATCH):
-        questions, keys, tags = [], [], []
-        for draft in drafts[start : start + BATCH]:
-            key = unsaved_key(draft)
-            question = Question(course=course, name=draft.name, points=draft.points, key=key)
-            key.version.question, key.version.passage = question, passages[draft.passage] if draft.passage else None
+        questions, tags = [], []
+        for at, draft in enumerate(drafts[start : start + BATCH], start):
+            question = Question(course=course, name=draft.name, points=draft.points)
+            question.key = _key_for(question, draft, passages)
+            if originals:
+                question.copied_from, question.key.version.pool = originals[at], originals[at].key.version.pool
             questions.append(question)
-            keys.append(key)
             its_topics = {topic.pk for name in draft.topics if (topic := topic_of[name])}
             tags += [Tag(question_id=question.pk, topic_id=topic) for topic in its_topics]
         created += Question.objects.bulk_create(questions)
-        QuestionVersion.objects.bulk_create(key.version for key in keys)
-        AnswerKey.objects.bulk_create(keys)
+        QuestionVersion.objects.bulk_create(question.key.version for question in questions)
+        AnswerKey.objects.bulk_create(question.key for question in questions)
         Tag.objects.bulk_create(tags)
         if progress:
             progress(len(created) / len(drafts))
@@ -67,37 +84,57 @@ def create_questions(
     return created
 
 
-def puts_results_in_doubt(question: Question, draft: Draft) -> bool:
-    """Tell whether the teacher must say if the results so far still describe the edited question."""
-    version = question.key.version
-    is_unchanged = _shows_the_same(draft, version) and draft.key == question.key.data
-    if is_unchanged or not version.stem:
-        return False
-    return Attempt.objects.filter(version__items__key__version__pool=version.pool).exists()
+def _shown(version: QuestionVersion) -> tuple[object, ...]:
+    return version.kind, version.stem, version.content, version.passage_id, version.passage_text
+
+
+@transaction.atomic
+def revise_questions(course: Course, drafts: Mapping[Question, Draft], *, keep_results: bool) -> None:
+    """Change all but their topics, for attempts that start from now on.
+
+    `keep_results` is the teacher's word that a change of wording leaves a question as hard as it was.
+    """
+    passages, versions, keys = _passages_for(course, list(drafts.values())), [], []
+    for question, draft in drafts.items():
+        old, key = question.key, _key_for(question, draft, passages)
+        if _shown(key.version) == _shown(old.version):
+            key.version = old.version
+        else:
+            change = change_between(draft_of(question), draft)
+            keeps_pool = change is Change.HARMLESS or (change is Change.WORDING and keep_results)
+            key.version.pool = old.version.pool if keeps_pool else uuid.uuid4()
+            versions.append(key.version)
+        if (key.version, key.data, key.feedback) != (old.version, old.data, old.feedback):
+            keys.append(key)
+            question.key = key
+        question.name, question.points = draft.name, draft.points
+    QuestionVersion.objects.bulk_create(versions, BATCH)
+    AnswerKey.objects.bulk_create(keys, BATCH)
+    fields = ["name", "points", "key"]
+    Question.objects.bulk_create(drafts, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+    follow_bank(course, [question.pk for question in drafts])
 
 
 @transaction.atomic
 def update_question(question: Question, draft: Draft, *, keep_results: bool = True) -> None:
-    """Change the question for attempts that start from now on."""
-    old, key = question.key, unsaved_key(draft)
-    if keep_results and _shows_the_same(draft, old.version):
-        key.version = old.version
-    else:
-        key.version.question, key.version.pool = question, old.version.pool if keep_results else uuid.uuid4()
-        key.version.save()
-    if (key.version.pk, key.data, key.feedback) != (old.version.pk, old.data, old.feedback):
-        key.save()
-        question.key = key
-    question.name, question.points = draft.name, draft.points
-    question.save()
     question.topics.set(topics_named(question.course, draft.topics))
-    follow_bank(question.course, [question.pk])
+    revise_questions(question.course, {question: draft}, keep_results=keep_results)
 
 
 @transaction.atomic
-def delete_question(question: Question) -> None:
-    versions = QuizVersion.objects.filter(items__question=question)
-    if versions.filter(Q(attempts__isnull=False) | Q(pk__in=Quiz.objects.values("version"))).exists():
-        raise ValidationError(_("This question is in a quiz or has results, so it cannot be deleted."))
-    versions.delete()
-    question.delete()
+def delete_questions(course: Course, questions: Sequence[Question]) -> int:
+    """Delete those that no quiz asks and nobody has answered, and return how many those were."""
+    quizzes = Quiz.objects.filter(activity__course=course)
+    versions = QuizVersion.objects.filter(quiz__in=quizzes)
+    in_use = versions.filter(Q(attempts__isnull=False) | Q(pk__in=quizzes.values("version")))
+    unused = (
+        course.questions.filter(pk__in=[question.pk for question in questions])
+        .exclude(pk__in=QuizItem.objects.filter(version__in=in_use).values("question"))
+        .exclude(pk__in=Response.objects.filter(attempt__quiz__in=quizzes).values("question"))
+        .exclude(pk__in=Mark.objects.filter(attempt__quiz__in=quizzes).values("key__version__question"))
+    )
+    ids = list(unused.values_list("pk", flat=True))
+    versions.filter(pk__in=QuizItem.objects.filter(question__in=ids).values("version")).delete()
+    for start in range(0, len(ids), BATCH):
+        Question.objects.filter(pk__in=ids[start : start + BATCH]).delete()
+    return len(ids)

@@ -8,7 +8,7 @@ from assessment.services.questions import Draft, create_question
 from assessment.services.quizzes import add_questions, create_quiz
 from tests.quizzes import SETTINGS, choice, learn, make_quiz, sit, start, text_of, url
 
-WRITTEN = {"name": "Q1", "points": 1, "stem": "Stem number 1?", "kind": "choice"}
+WRITTEN = {"name": "Q1", "points": 1, "stem": "Stem number 1?", "kind": "choice", "shuffle": "on"}
 OPTIONS = {"option_0": "first 1", "option_1": "second 1", "right": 0}
 TWO_BANDS = {"band_0": "fail", "band_1": "pass", "cut_1": 2}
 
