@@ -1,12 +1,15 @@
 """A report as rows for a spreadsheet."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from uuid import UUID
 
 from django.utils.translation import gettext as _
 
 from assessment.models import Attempt, Quiz
-from assessment.queries.attempts import blanks_of, points_of
+from assessment.queries.exported_answers import AnswerColumns
 from assessment.queries.labels import labels_of
 from assessment.queries.report import Entry, Report
 from assessment.queries.sheets import sheet_of
@@ -19,25 +22,29 @@ Row = Sequence[object]
 # Untranslated, so that an export reads back as an upload whatever the site's language.
 STUDENT_COLUMNS = ["Student", "Student number", "Group", "Status"]
 ATTEMPT_COLUMNS = [
-    *("Band", "Sure", "Score", "Score low", "Score high", "Out of", "Exact", "Late"),
-    *("Questions asked", "Minutes", "Started", "Finished", "Taken as"),
+    *("Attempt", "Counts", "Practice", "Band", "Sure", "Score", "Score low", "Score high", "Out of", "Exact", "Late"),
+    *("Questions asked", "Minutes", "Started", "Finished", "Skipped", "On trial", "Taken as"),
 ]
-NOT_ASKED, BLANK = "not asked", "blank"
+STUDENTS_AT_ONCE = 200
 
 
 def report_sheets(report: Report) -> dict[str, Iterable[Row]]:
-    shares = [_("Class share"), _("Low"), _("High"), _("Answers")]
-    return {
-        _("Students"): _students(report),
-        _("Topics"): [
-            [_("Topic"), _("Target"), *shares],
-            *([line.topic.name, line.target, *_share(line.share)] for line in report.topics),
-        ],
-        _("Questions"): [
-            [_("Question"), _("Text"), _("Points"), *shares],
-            *([line.label, line.item.summary, line.item.points, *_share(line.share)] for line in report.questions),
-        ],
-    }
+    """Each sheet is worked out only when it is read."""
+    return {_("Attempts"): _attempts(report), _("Topics"): _topics(report), _("Questions"): _questions(report)}
+
+
+def _share_headings() -> Row:
+    return [_("Class share"), _("Low"), _("High"), _("Answers")]
+
+
+def _topics(report: Report) -> Iterator[Row]:
+    yield [_("Topic"), _("Target"), *_share_headings()]
+    yield from ([line.topic.name, line.target, *_share(line.share)] for line in report.topics)
+
+
+def _questions(report: Report) -> Iterator[Row]:
+    yield [_("Question"), _("Text"), _("Points"), *_share_headings()]
+    yield from ([line.label, line.item.summary, line.item.points, *_share(line.share)] for line in report.questions)
 
 
 def empty_table(quiz: Quiz) -> list[Row]:
@@ -57,33 +64,53 @@ def _share(share: Share) -> Row:
     return [*(_rounded(value, 3) for value in (share.value, share.low, share.high)), share.answers]
 
 
-def _students(report: Report) -> Iterator[Row]:
-    yield STUDENT_COLUMNS + ATTEMPT_COLUMNS + report.labels
-    attempts = [entry.attempt for entry in report.entries if entry.attempt]
-    cells = zip(points_of(attempts, report.sheet).tolist(), blanks_of(attempts, report.sheet), strict=True)
-    for entry in report.entries:
-        row: list[object] = [entry.name, entry.number, entry.group, entry.status]
-        if entry.attempt:
-            points, blanks = next(cells)
-            row += _outcome(entry, entry.attempt)
-            row += [
-                BLANK if index in blanks else NOT_ASKED if math.isnan(earned) else round(earned, 4)
-                for index, earned in enumerate(points)
-            ]
-        yield row + [None] * (len(STUDENT_COLUMNS) + len(ATTEMPT_COLUMNS) + len(report.labels) - len(row))
+def _attempts(report: Report) -> Iterator[Row]:
+    standing = Attempt.objects.standing().filter(quiz=report.quiz)
+    columns = AnswerColumns(report.sheet, standing.values_list("version", flat=True).distinct())
+    header = STUDENT_COLUMNS + ATTEMPT_COLUMNS + columns.headings
+    yield header
+    dated = set(report.quiz.uploads.filter(is_dated=True).values_list("pk", flat=True))
+    for start in range(0, len(report.entries), STUDENTS_AT_ONCE):
+        entries = report.entries[start : start + STUDENTS_AT_ONCE]
+        attempts: dict[UUID, list[Attempt]] = defaultdict(list)
+        learners = [entry.attempt.learner_id for entry in entries if entry.attempt]
+        for attempt in standing.filter(learner__in=learners).defer("plays").order_by("started_at", "pk"):
+            attempts[attempt.learner_id].append(attempt)
+        for entry in entries:
+            student = [entry.name, entry.number, entry.group]
+            if entry.attempt is None:
+                yield [*student, entry.status, *[None] * (len(header) - len(STUDENT_COLUMNS))]
+                continue
+            for number, attempt in enumerate(attempts[entry.attempt.learner_id], start=1):
+                own = replace(entry, attempt=attempt)
+                counts = attempt == entry.attempt and (own.is_placed or attempt.awaits_marks)
+                yield [
+                    *student,
+                    own.status,
+                    number,
+                    counts,
+                    attempt.is_practice,
+                    *_outcome(own, attempt),
+                    *_times(attempt, is_dated=attempt.upload_id in dated),
+                    *columns.skipped_and_on_trial(attempt),
+                    attempt.get_taken_as_display(),
+                    *columns.cells(attempt),
+                ]
 
 
 def _outcome(entry: Entry, attempt: Attempt) -> Row:
-    flags = [_("yes") if flag else _("no") for flag in (attempt.is_exact, attempt.is_late)]
-    times = [_rounded(attempt.seconds / 60, 1), attempt.started_at, attempt.finished_at]
     # Rounded down, so that only a certain band shows as 1.
     sure = None if attempt.confidence is None else math.floor(attempt.confidence * 100 + 1e-9) / 100
     return [
         entry.band,
         sure,
         *map(_rounded, (attempt.score, attempt.low, attempt.high, entry.out_of)),
-        *(flags if entry.is_placed else [None, None]),
-        len(attempt.answers),
-        *([None] * len(times) if attempt.upload_id else times),
-        attempt.get_taken_as_display(),
+        *([attempt.is_exact, attempt.is_late] if entry.is_placed else [None, None]),
+        len(attempt.points) - attempt.points.count(None) + len(attempt.unmarked),
     ]
+
+
+def _times(attempt: Attempt, *, is_dated: bool) -> Row:
+    if attempt.upload_id is None:
+        return [_rounded(attempt.seconds / 60, 1), attempt.started_at, attempt.finished_at]
+    return [None, attempt.started_at, attempt.finished_at] if is_dated else [None] * 3

@@ -8,12 +8,14 @@ from assessment.queries.sheets import Sheet
 from eduadapt.courses.models import Topic
 
 
-def labels_by_question(sheet: Sheet) -> dict[UUID, str]:
+def labels_by_question(*sheets: Sheet) -> dict[UUID, str]:
     """Return each entry's name, made unique, since it heads a column in uploads and exports."""
-    names = dict(Question.objects.filter(items__version=sheet.version).values_list("pk", "name"))
+    names = dict(
+        Question.objects.filter(items__version__in=[sheet.version for sheet in sheets]).values_list("pk", "name")
+    )
     labels: dict[UUID, str] = {}
     taken: set[str] = set()
-    for item in sheet.entries:
+    for item in {item.question_id: item for sheet in sheets for item in sheet.entries}.values():
         label, repeat = names[item.question_id], 1
         while label.casefold() in taken:
             repeat += 1

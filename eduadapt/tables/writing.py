@@ -1,5 +1,6 @@
 """Writing CSV for commands, and CSV or XLSX for people to download."""
 
+import codecs
 import csv
 import datetime as dt
 import io
@@ -8,7 +9,7 @@ import numbers
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from itertools import chain, islice, zip_longest
+from itertools import chain, count, islice, zip_longest
 from typing import Literal
 
 from django.http import HttpResponse
@@ -28,8 +29,6 @@ CONTENT_TYPES = {
 UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Where Excel splits at semicolons, a formula could also start after one in the middle of our cell.
 FORMULA_START = re.compile(r'(^(?=\s*[=+\-@])|[;\t\r\n](?="*[=+\-@]))')
-# XLSX reads _x0041_ as the code of a character.
-LOOKS_ESCAPED = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 ROWS_MEASURED = 50
 
 
@@ -49,8 +48,10 @@ def download(sheets: Mapping[str, Rows], *, filename: str, format: Literal["csv"
 
 
 def _as_cell(value: object) -> Cell:
+    if value is None or type(value) is int:
+        return value
     if isinstance(value, str):
-        return UNWRITABLE.sub(" ", value)
+        return value if value.isprintable() else UNWRITABLE.sub(" ", value)
     if isinstance(value, float | Decimal):
         number = float(value)
         if not math.isfinite(number):
@@ -58,7 +59,7 @@ def _as_cell(value: object) -> Cell:
         return int(number) if number.is_integer() and abs(number) < 1e15 else number
     if isinstance(value, bool):
         return _("yes") if value else _("no")
-    if value is None or isinstance(value, int):
+    if isinstance(value, int):
         return value
     if isinstance(value, numbers.Real):
         # Through its digits, so that NumPy's float32 of 0.1 stays 0.1.
@@ -69,44 +70,56 @@ def _as_cell(value: object) -> Cell:
 
 
 def _spreadsheet_csv(rows: Rows) -> bytes:
-    output = io.StringIO()
-    csv.writer(output).writerows(
-        [FORMULA_START.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in map(_as_cell, row)]
-        for row in rows
-    )
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-    return output.getvalue().encode("utf-8-sig")
+    output = io.BytesIO(codecs.BOM_UTF8)
+    output.seek(0, io.SEEK_END)
+    with io.TextIOWrapper(output, "utf-8", newline="") as text:
+        csv.writer(text).writerows(
+            [_guarded(cell) if isinstance(cell, str) else cell for cell in map(_as_cell, row)] for row in rows
+        )
+        text.flush()
+        return output.getvalue()
+
+
+def _guarded(text: str) -> str:
+    return text if text.isalnum() else FORMULA_START.sub(r"\1'", text)
 
 
 def _workbook(sheets: Mapping[str, Rows]) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Font
-    from openpyxl.utils import get_column_letter
+    from xlsxwriter import Workbook
 
-    workbook = Workbook(write_only=True)
-    for title, rows in sheets.items():
-        # Excel allows 31 characters, and a repeated name gains a number.
-        name = re.sub(r"[\\/:*?\[\]\s]+", " ", UNWRITABLE.sub(" ", str(title)))[:29].strip("' ")
-        sheet = workbook.create_sheet(name or None)
-        sheet.freeze_panes = "A2"
-        remaining = ([_as_cell(value) for value in row] for row in rows)
-        top = list(islice(remaining, ROWS_MEASURED))
-        # A date in too narrow a column shows as ####.
-        for number, column in enumerate(zip_longest(*top), start=1):
-            longest = max(len(str(value or "")) for value in column)
-            sheet.column_dimensions[get_column_letter(number)].width = min(max(longest + 2, 8), 40)
-        for place, row in enumerate(chain(top, remaining)):
-            cells: list[object] = list(row)
-            for at, value in enumerate(row):
-                if isinstance(value, str) and value:
-                    cell = WriteOnlyCell(sheet, LOOKS_ESCAPED.sub("_x005F_", value)[: limits.MAX_CELL_LENGTH])
-                    # Left alone, openpyxl takes "=1+1" for a formula and "#N/A" for an error.
-                    cell.data_type = "s"
-                    if place == 0:
-                        cell.font = Font(name="Calibri", size=11, bold=True)
-                    cells[at] = cell
-            sheet.append(cells)
     output = io.BytesIO()
-    workbook.save(output)
+    with Workbook(output, {"constant_memory": True}) as workbook:
+        bold = workbook.add_format({"bold": True})
+        day, moment = (workbook.add_format({"num_format": each}) for each in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
+        for name, rows in zip(_sheet_names(sheets), sheets.values(), strict=True):
+            sheet = workbook.add_worksheet(name)
+            sheet.freeze_panes(1, 0)
+            remaining = (list(map(_as_cell, row)) for row in rows)
+            top = list(islice(remaining, ROWS_MEASURED))
+            # A date in too narrow a column shows as ####.
+            for at, column in enumerate(zip_longest(*top)):
+                sheet.set_column(at, at, min(max(max(len(str(value or "")) for value in column) + 2, 8), 40))
+            for place, row in enumerate(chain(top, remaining)):
+                # Each kind has its own call, since `write` would take "=1+1" for a formula.
+                for at, value in enumerate(row):
+                    if isinstance(value, str):
+                        if value:
+                            sheet.write_string(place, at, value[: limits.MAX_CELL_LENGTH], None if place else bold)
+                    elif isinstance(value, dt.date):
+                        sheet.write_datetime(place, at, value, moment if isinstance(value, dt.datetime) else day)
+                    elif value is not None:
+                        sheet.write_number(place, at, value)
     return output.getvalue()
+
+
+def _sheet_names(titles: Iterable[str]) -> list[str]:
+    """Excel allows 31 characters, and no name twice."""
+    names: list[str] = []
+    for title in titles:
+        name = re.sub(r"[\\/:*?\[\]\s]+", " ", UNWRITABLE.sub(" ", str(title)))[:29].strip("' ") or "Sheet"
+        taken = {each.lower() for each in names}
+        names.append(
+            next(each for each in (f"{name}{number or ''}" for number in count()) if each.lower() not in taken)
+        )
+    return names

@@ -107,8 +107,8 @@ def test_a_name_stays_text_on_the_page_and_in_the_workbook(as_teacher, student, 
     sit(quiz, student)
     assert b"=<b>" not in as_teacher.get(url("report", quiz)).content
     book = openpyxl.load_workbook(io.BytesIO(as_teacher.get(url("export_xlsx", quiz)).content))
-    assert book.sheetnames == ["Students", "Topics", "Questions"]
-    assert (book["Students"]["A2"].value, book["Students"]["A2"].data_type) == ("=<b>Žiga</b>", "s")
+    assert book.sheetnames == ["Attempts", "Topics", "Questions"]
+    assert (book["Attempts"]["A2"].value, book["Attempts"]["A2"].data_type) == ("=<b>Žiga</b>", "s")
 
 
 def test_the_teacher_reads_each_answer_of_an_attempt(as_teacher, student, quiz):

@@ -62,7 +62,7 @@ def test_any_title_makes_a_safe_file_name(filename, expected):
 
 @pytest.mark.parametrize("format", ["csv", "xlsx"])
 def test_a_download_reads_back(format):
-    rows = [["Student", "-ing forms", "_x0041_"], ["=Zoë", "1001", "two\nlines"]]
+    rows = [["Student", "-ing forms", "_x0041_"], ["=Zoë", "<r>1001</r>", "two\nlines"]]
     table = read_table(download({"a": rows}, filename="a", format=format).content, "a")
     assert [table.header, table.rows[0].cells] == rows
 
