@@ -117,11 +117,11 @@ def test_a_hard_question_that_works_is_told_from_a_faulty_one(page, course):
 def test_options_are_compared_only_where_they_were_the_same(page, course):
     quiz = make_quiz(course, 5)
     record(quiz, [[0] * 5] * 7)
-    edit(quiz, "Q1", content={"options": ["new", "second 1", "first 1"], "shuffle": True}, key=single_key(2, 3))
+    edit(quiz, "Q1", content={"options": ["first 1", "reworded"], "shuffle": True})
     record(quiz, [[1] * 5] * 4)
     response = page(quiz)
     changed, same = (line.figures for line in response.context["analysis"].lines[:2])
-    assert [each.students for each in changed.options] == [0, 4, 0] and changed.difficulty.value == 7 / 11
+    assert [each.students for each in changed.options] == [0, 4] and changed.difficulty.value == 7 / 11
     assert [each.students for each in same.options] == [7, 4]
     assert "From the 4 students whose choice" in text_of(response)
 
