@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,7 +26,10 @@ class Columns:
     notes: list[str]
 
 
-def sort_columns(table: Table, identifiers: dict[int, headings.Identifier], rows: Rows, cells: Cells) -> Columns:
+def sort_columns(
+    table: Table, identifiers: dict[int, headings.Identifier], rows: Rows, cells: Cells, known: Collection[str]
+) -> Columns:
+    """A column is a question, whatever it looks like, if its name is among the `known`."""
     others = [column for column in range(len(table.header)) if column not in identifiers]
     totals: dict[int, bool] = {}
     if (last := table.find_column(headings.LAST_REPORT_HEADING)) is not None:
@@ -38,7 +42,9 @@ def sort_columns(table: Table, identifiers: dict[int, headings.Identifier], rows
         places = _without_margins(table, _without_summaries(table, places, cells), cells)
         found = find_totals([table.header[column] for column in places], cells.points[:, places])
         totals = {places[at]: is_sure for at, is_sure in found.items()}
-        places = [column for column in places if not totals.get(column)]
+        named_so = {column for column in others if headings.is_among(table.header[column], known)}
+        totals = {column: is_sure for column, is_sure in totals.items() if column not in named_so}
+        places = sorted(named_so.union(column for column in places if not totals.get(column)))
     check_names(table, {column: headings.split_heading(table.header[column])[0] for column in places})
 
     def named(columns: list[int]) -> dict[str, str]:

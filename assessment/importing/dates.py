@@ -86,15 +86,16 @@ def _orders(digits: list[str], text: str) -> Iterator[tuple[str, int, int, int]]
         yield "day first", numbers[2], numbers[1], numbers[0]
         yield "month first", numbers[2], numbers[0], numbers[1]
     elif len(numbers) == 2:
+        # Other languages may spell a month as English abbreviates a weekday.
+        text = re.sub(r"(?i)^\s*(mon|tue|wed|thu|fri|sat|sun)\b", "", text)
         year, day = numbers if len(digits[0]) == 4 else numbers[::-1]
-        # Longer words come last and so win: "mar" may be a weekday beside "febrero".
-        words = sorted(map(heading_key, re.findall(r"[^\s\d.,/'’-]+", text)), key=len)
-        if words and (month := _english_months().get(words[-1])):
-            yield "", year, month, day
-            return
+        # The longest word wins: "mar" may be a weekday beside "febrero".
+        words = sorted(map(heading_key, re.findall(r"[^\s\d.,/'’-]+", text)), key=len, reverse=True)
         for word in words:
-            for language, month in _months().get(word, {}).items():
-                yield language, year, month, day
+            months = {"": _english_months()[word]} if word in _english_months() else _months().get(word, {})
+            if months:
+                yield from ((language, year, month, day) for language, month in months.items())
+                return
 
 
 @cache

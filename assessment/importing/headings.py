@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from enum import IntEnum
 
 from eduadapt.tables import heading_key
@@ -105,6 +106,11 @@ def is_about_something_else(heading: str) -> bool:
 def question_key(name: str) -> str:
     """A question's name without its case and spacing. Signs count, since "2+2" is not "2×2"."""
     return "".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def is_among(heading: str, keys: Collection[str]) -> bool:
+    """Whether the heading names one of the questions that have these keys."""
+    return question_key(split_heading(heading)[0]) in keys
 
 
 def loose_question_key(name: str) -> str:

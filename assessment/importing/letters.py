@@ -1,6 +1,7 @@
 """The letters that students chose, under a row that gives the key."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from string import ascii_uppercase
 
@@ -23,10 +24,14 @@ SPELLED_OUT = {"TRUE": "T", "FALSE": "F", "?": SPOILED, "*": SPOILED, "MULT": SP
 AS_LETTERS = str.maketrans("123456789", OPTIONS[:9], "0")
 
 
-def read_letters(table: Table, identifiers: dict[int, headings.Identifier]) -> Reading | None:
+def read_letters(table: Table, identifiers: dict[int, headings.Identifier], known: Collection[str]) -> Reading | None:
     """None if no row gives a key."""
     others = [at for at in range(len(table.header)) if at not in identifiers]
-    candidates = [at for at in others if not headings.is_about_something_else(table.header[at])]
+    candidates = [
+        at
+        for at in others
+        if headings.is_among(table.header[at], known) or not headings.is_about_something_else(table.header[at])
+    ]
     key_row = _key_row(table, identifiers, candidates)
     if key_row is None:
         return None

@@ -1,6 +1,7 @@
 """A plain table of student by question with points in the cells, and our own export, which is one too."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -16,14 +17,14 @@ from assessment.importing.rows import sort_rows
 from eduadapt.tables import Table, TableError, listed, quoted
 
 
-def read_plain(table: Table, identifiers: dict[int, headings.Identifier]) -> Reading:
+def read_plain(table: Table, identifiers: dict[int, headings.Identifier], known: Collection[str]) -> Reading:
     notes: list[str] = []
     history = None
     if (last := table.find_column(headings.LAST_REPORT_HEADING)) is not None:
         table, history = _as_export(table, last, notes)
     rows = sort_rows(table, identifiers)
     cells = read_cells(table, [student.row for student in rows.students])
-    columns = sort_columns(table, identifiers, rows, cells)
+    columns = sort_columns(table, identifiers, rows, cells, known)
     contents, points = cells.contents[:, columns.places], cells.points[:, columns.places]
 
     unreadable = contents > Content.POINTS

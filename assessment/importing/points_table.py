@@ -1,6 +1,6 @@
 """A file of results, of whichever kind, as a table of points."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from assessment.importing.attempts import Keep, When, pick_attempts
 from assessment.importing.canvas import read_canvas
+from assessment.importing.headings import question_key
 from assessment.importing.letters import read_letters
 from assessment.importing.matching import match_names
 from assessment.importing.moodle import read_moodle
@@ -93,10 +94,15 @@ class PointsTable:
         return problem(self.filename, cause, row=self.header_number if row is None else self.row_numbers[row])
 
 
-def read_points_table(content: bytes, filename: str, keep: Keep = Keep.FIRST) -> PointsTable:
-    """Read the points that each student earned on each question. Raises `TableError`."""
+def read_points_table(
+    content: bytes, filename: str, keep: Keep = Keep.FIRST, questions: Iterable[str] = ()
+) -> PointsTable:
+    """Read the points that each student earned on each question. Raises `TableError`.
+
+    `questions` are the names that are expected, if any: a column headed "Sum" is otherwise taken for a total.
+    """
     table = read_table(content, filename, is_wanted=names_students)
-    reading = _with_results(table, _read(table))
+    reading = _with_results(table, _read(table, set(map(question_key, questions))))
     notes, everyone = reading.notes, reading.students
     if problems := duplicate_problems(table, everyone, may_repeat=reading.history is not None):
         raise TableError(problems)
@@ -129,13 +135,13 @@ def read_points_table(content: bytes, filename: str, keep: Keep = Keep.FIRST) ->
     return result
 
 
-def _read(table: Table) -> Reading:
+def _read(table: Table, known: set[str]) -> Reading:
     if not table.rows:
         raise TableError([table.problem(_("There are no students under the header."), row=table.header_number)])
     if report := read_canvas(table) or read_moodle(table):
         return report
     identifiers = find_student_columns(table)
-    return read_letters(table, identifiers) or read_plain(table, identifiers)
+    return read_letters(table, identifiers, known) or read_plain(table, identifiers, known)
 
 
 def _with_results(table: Table, reading: Reading) -> Reading:

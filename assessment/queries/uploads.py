@@ -11,8 +11,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assessment.importing.attempts import Keep
-from assessment.importing.points_table import PointsTable
+from assessment.importing.points_table import PointsTable, read_points_table
 from assessment.models import Quiz, Upload
+from assessment.queries.labels import labels_by_question
 from assessment.queries.sheets import Sheet, sheet_of
 from assessment.queries.upload_columns import Matching, match_columns, suggest_maxima, suggest_questions
 from assessment.queries.upload_history import UploadRow, compare_with_earlier
@@ -110,6 +111,11 @@ def paper_of(points: Points, sheet: Sheet) -> list[int] | None:
     known = ~np.isnan(points)
     is_whole = known[sheet.fixed].all() and all(known[candidates].sum() == count for candidates, count in sheet.draws)
     return np.flatnonzero(known).tolist() if is_whole and sheet.items else None
+
+
+def read_for(quiz: Quiz, content: bytes, filename: str, keep: Keep) -> PointsTable:
+    """Raises `TableError`."""
+    return read_points_table(content, filename, keep, labels_by_question(sheet_of(quiz.version_id)).values())
 
 
 def plan_upload(quiz: Quiz, table: PointsTable, choices: Choices) -> UploadPlan:

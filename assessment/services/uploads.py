@@ -20,6 +20,7 @@ from django.utils.translation import gettext as _
 from assessment.importing.points_table import PointsTable
 from assessment.models import Attempt, Quiz, Upload
 from assessment.queries.sheets import Sheet, sheet_of
+from assessment.queries.upload_columns import NEW
 from assessment.queries.upload_history import UploadRow
 from assessment.queries.upload_students import LONGEST_LABEL, student_key
 from assessment.queries.uploads import SAVE_UPLOAD, Choices, UploadPlan, job_of, latest_upload, paper_of, plan_upload
@@ -49,6 +50,7 @@ def _lock(quiz: Quiz) -> Quiz:
 def import_table(quiz: Quiz, table: PointsTable, *, user_id: int | None, **choices: Any) -> Upload | None:
     """Store the rows that are new, if any are, at once. `choices` are those of `Choices`. Raises `TableError`."""
     quiz.version_id = _lock(quiz).version_id
+    _erase_abandoned(quiz)
     upload = Upload(quiz=quiz, filename=table.filename, user_id=user_id)
     return upload if store_upload(upload, table, Choices(**choices)) else None
 
@@ -57,12 +59,9 @@ def import_table(quiz: Quiz, table: PointsTable, *, user_id: int | None, **choic
 def queue_upload(quiz: Quiz, file: StagedFile, choices: Choices) -> Upload:
     """Leave the file to a worker. Asking again while it is at work changes nothing."""
     _lock(quiz)
-    for upload in quiz.uploads.filter(published_at=None):
-        job = job_of(upload)
-        if not (job and job.is_pending):
-            _erase(upload)
-        elif upload.file_id == file.pk:
-            return upload
+    _erase_abandoned(quiz)
+    if upload := quiz.uploads.filter(published_at=None, file=file).first():
+        return upload
     upload = Upload.objects.create(quiz=quiz, filename=file.name, file=file, choices=asdict(choices), user=file.user)
     request_job(SAVE_UPLOAD, str(upload.pk))
     return upload
@@ -77,6 +76,9 @@ def store_upload(
 ) -> bool:
     """Write the new rows, each `step` a transaction, and publish them. False means that none is new."""
     quiz, after = upload.quiz, latest_upload(upload.quiz)
+    makes_questions = NEW in choices.questions
+    if len(choices.questions) not in (0, len(table.columns)) or (makes_questions and sheet_of(quiz.version_id).askable):
+        raise _changed_meanwhile()
     plan = plan_upload(quiz, table, choices)
     if plan.problems:
         raise TableError(plan.problems)
@@ -153,13 +155,15 @@ def _past_students(labels: Sequence[str], source: str) -> dict[str, UUID]:
     return {label: known.get(key) or made[key].pk for label, key in keys.items()}
 
 
+def _changed_meanwhile() -> ValidationError:
+    return ValidationError(_("The quiz or its results changed meanwhile. Upload the file again."))
+
+
 def _publish(upload: Upload, plan: UploadPlan, *, after: Upload | None) -> None:
     quiz, rows = upload.quiz, plan.new_rows
     # Two plans made from the same state would duplicate each other's rows, so only one may land.
     if (_lock(quiz).version_id, latest_upload(quiz)) != (plan.sheet.version.pk, after):
-        raise ValidationError(
-            _("The quiz or its results changed meanwhile, so nothing was saved. Upload the file again.")
-        )
+        raise _changed_meanwhile()
     if plan.matching.drafts:
         add_questions(quiz, create_questions(quiz.activity.course, plan.matching.drafts))
         upload.attempts.update(version=quiz.version_id)
@@ -183,6 +187,13 @@ def remove_upload(quiz: Quiz, upload_id: UUID) -> None:
     _erase(upload)
     record_results(quiz, students)
     relearn_sharing(sheet_of(quiz.version_id))
+
+
+def _erase_abandoned(quiz: Quiz) -> None:
+    for upload in quiz.uploads.filter(published_at=None):
+        job = job_of(upload)
+        if not (job and job.is_pending):
+            _erase(upload)
 
 
 def _erase(upload: Upload) -> None:

@@ -5,9 +5,8 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from assessment.importing.points_table import read_points_table
 from assessment.models import Upload
-from assessment.queries.uploads import Choices
+from assessment.queries.uploads import Choices, read_for
 from assessment.services.uploads import erase_rows, store_upload
 from eduadapt.jobs.running import JobError, Run
 from eduadapt.tables import TableError
@@ -27,7 +26,7 @@ def save_upload(run: Run) -> None:
         raise JobError(_("The file is no longer here. Upload it again."))
     choices = Choices(**upload.choices)
     try:
-        table = read_points_table(bytes(upload.file.content), upload.filename, choices.keep)
+        table = read_for(upload.quiz, bytes(upload.file.content), upload.filename, choices.keep)
         is_stored = store_upload(
             upload, table, choices, run.publishing, lambda done: run.report(READING_SHARE + (1 - READING_SHARE) * done)
         )

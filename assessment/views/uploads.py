@@ -13,12 +13,12 @@ from django.views.decorators.http import require_POST
 
 from assessment.forms.uploads import ColumnsForm, ConfirmUploadForm, choices_from, keep_from
 from assessment.importing.attempts import Keep
-from assessment.importing.points_table import PointsTable, read_points_table
+from assessment.importing.points_table import PointsTable
 from assessment.models import Quiz, Upload
 from assessment.queries.access import quiz_for_teacher
 from assessment.queries.exports import empty_table
 from assessment.queries.sheets import sheet_of
-from assessment.queries.uploads import Choices, UploadPlan, job_of, plan_upload
+from assessment.queries.uploads import Choices, UploadPlan, job_of, plan_upload, read_for
 from assessment.services import uploads
 from assessment.services.quizzes import MOST_QUESTIONS
 from assessment.views.pages import quiz_page, refusals_shown
@@ -39,8 +39,8 @@ def _upload_page(request: HttpRequest, quiz: Quiz, form: TableUploadForm, proble
     )
 
 
-def _read(content: bytes, name: str, keep: Keep = Keep.FIRST) -> PointsTable:
-    table = read_points_table(content, name, keep)
+def _read(quiz: Quiz, content: bytes, name: str, keep: Keep = Keep.FIRST) -> PointsTable:
+    table = read_for(quiz, content, name, keep)
     if len(table.columns) > MOST_QUESTIONS:
         cause = _("There are %(count)d questions, and a quiz can have at most %(most)d.")
         raise TableError([table.problem(cause % {"count": len(table.columns), "most": MOST_QUESTIONS})])
@@ -54,7 +54,7 @@ def upload(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
         return _upload_page(request, quiz, form, [])
     name, content = form.cleaned_data["file"].name, form.cleaned_data["file"].read()
     try:
-        _read(content, name)
+        _read(quiz, content, name)
     except TableError as error:
         return _upload_page(request, quiz, form, error.problems)
     staged = stage_file(request.user, quiz.activity.course, name=name, content=content)
@@ -65,7 +65,7 @@ def preview_upload(request: HttpRequest, quiz_id: UUID, file_id: UUID) -> HttpRe
     quiz, sent = quiz_for_teacher(request.user, quiz_id), request.POST
     staged = staged_file_for(request.user, quiz.activity.course, file_id)
     try:
-        table = _read(bytes(staged.content), staged.name, keep_from(sent))
+        table = _read(quiz, bytes(staged.content), staged.name, keep_from(sent))
     except TableError as error:
         return _upload_page(request, quiz, TableUploadForm(), error.problems)
     # Choices about new questions mean nothing once the quiz has its own, as after a double click.
