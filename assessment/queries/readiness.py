@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from django.utils import timezone
+
 from assessment.models import Quiz, RoutingModel
 from assessment.queries.labels import labels_of
 from assessment.queries.pilot import evidence_for
@@ -43,6 +45,8 @@ def readiness_of(quiz: Quiz) -> Readiness:
         comparison = Comparison.from_json(model.comparison) if model.comparison else None
         score = comparison.methods[quiz.method] if comparison else None
         asks_nothing = trained.routers[quiz.method].step({}).question is None
+        # Each attempt books a round of learning for later, which is nothing for the teacher to wait for.
+        job = None if job and job.is_pending and job.start_at > timezone.now() else job
         routes = routes_of(quiz, sheet, quiz.method)
         return Readiness(model, comparison, job, score=score, asks_nothing=asks_nothing, routes=routes)
     lacking = evidence_for(sheet).results_lacking

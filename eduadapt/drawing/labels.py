@@ -17,7 +17,7 @@ PLOT_HEIGHT = 240
 PLOT_WIDTHS = (220, 300, 420, 580)
 MARKER_REACH = 7
 # From a marker's centre to the nearer end of its label's middle line, the most natural first.
-OFFSETS = tuple((side * dx, dy) for dx, dy in ((11, 0), (6, 16), (6, -16), (6, 31), (6, -31)) for side in (1, -1))
+OFFSETS = ((11, 0), (-11, 0), *((dx, up * dy) for dy in (16, 31, 46) for up in (1, -1) for dx in (6, -6)))
 
 
 @dataclass(frozen=True)
@@ -34,15 +34,16 @@ class Label:
 
 
 def place_labels(named: Sequence[tuple[str, Spot]], markers: list[Spot], lines: list[list[Spot]]) -> list[Label]:
-    """Label what can be labelled inside the plot without hiding a marker or a label; the legend names the rest."""
+    """Label what can be labelled inside the plot, hiding at worst a line's marker; the legend names the rest."""
     along_lines = [np.linspace(start, end, 12) for line in lines for start, end in pairwise(line)]
     line_spots = np.concatenate([np.empty((0, 2)), *along_lines])
     placed: list[Label] = []
     for words, spot in named:
         choices = [Label(words, spot, dx, dy) for dx, dy in OFFSETS]
-        clear = [label for label in choices if all(_is_clear(label, width, markers, placed) for width in PLOT_WIDTHS)]
-        if clear:
-            placed.append(min(clear, key=lambda label: sum(_crosses(label, w, line_spots) for w in PLOT_WIDTHS)))
+        for kept in (markers, [own for _, own in named]):
+            if clear := [each for each in choices if all(_is_clear(each, w, kept, placed) for w in PLOT_WIDTHS)]:
+                placed.append(min(clear, key=lambda label: sum(_crosses(label, w, line_spots) for w in PLOT_WIDTHS)))
+                break
     return placed
 
 

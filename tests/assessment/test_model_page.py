@@ -35,6 +35,7 @@ def test_exposure_is_expected_until_there_are_attempts_and_then_counted(as_teach
     check = sit(adaptive_quiz, classmate, knows=lambda index: False)
     routes = one.asked, check.asked[: check.stopped_after]
     page = as_teacher.get(url("model", adaptive_quiz))
+    assert "Waiting to start" not in text_of(page)
     assert page.context["exposure"].met == [sum(index in route for route in routes) / 2 for index in range(14)]
     never = ", ".join(f"Q{index + 1}" for index in range(14) if index not in routes[0] + routes[1])
     assert f"Counted in 2 real attempts. All start with the same question. Never asked: {never}." in text_of(page)

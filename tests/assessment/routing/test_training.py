@@ -105,3 +105,10 @@ def test_adaptive_attempts_sharpen_the_estimates_where_a_naive_fit_goes_astray()
         for shares in (share_right(first.items), share_right(last.items), np.nanmean(seen, axis=0))
     )
     assert after < min(0.02, before / 2, naive / 2)
+
+
+@pytest.mark.filterwarnings("error")
+def test_adaptive_attempts_alone_still_train_once_the_pilot_is_removed(training):
+    alone = train_all(POINTS[:0], SCALE, routed=as_asked(training.routers["adaptive"], POINTS))
+    assert alone.comparison is None
+    assert [alone.routers[method].step({}).question is None for method in METHODS] == [False, True, True]
