@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from assessment.drafts import Json
-from assessment.question_types.interface import QuestionType, feedback_of, share
+from assessment.question_types.interface import QuestionType, feedback_of, share, spoken_label
 from eduadapt.markup import plain_text, render_inline
 
 
@@ -43,7 +43,10 @@ class OptionList(QuestionType):
 
     def _show_options(self, content: Json, chosen: Container[int | None], seed: int | None) -> SafeString:
         texts = self.options(content)
-        options = [(render_inline(texts[place]), place in chosen) for place in self.places(content, seed)]
+        options = [
+            (render_inline(texts[place]), spoken_label(texts[place]), place in chosen)
+            for place in self.places(content, seed)
+        ]
         context = {"options": options, "takes_several": self.takes_several}
         return render_to_string("assessment/question_types/choice.html", context)
 

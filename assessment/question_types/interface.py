@@ -1,5 +1,6 @@
 """What every type of question does: be shown, read an answer, mark it and explain it."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from assessment.drafts import Json
-from eduadapt.markup import render_markdown
+from eduadapt.markup import plain_text, render_inline, render_markdown
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -24,6 +25,11 @@ def share(credit: float) -> float:
 
 def feedback_of(texts: Iterable[str]) -> SafeString:
     return SafeString("".join(render_markdown(text) for text in texts if text))
+
+
+def spoken_label(text: str) -> str:
+    """Return a name for an input whose label holds a formula or a player, which not every screen reader reads."""
+    return plain_text(text) if re.search("<(math|audio|video)", render_inline(text)) else ""
 
 
 def are_in_place(old: Sequence[str], new: Sequence[str]) -> bool:

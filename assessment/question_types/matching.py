@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assessment.drafts import Json
 from assessment.question_types.drop_down import DROP_DOWN
-from assessment.question_types.interface import QuestionType, are_in_place
+from assessment.question_types.interface import QuestionType, are_in_place, spoken_label
 from assessment.question_types.parts import part_name, part_of
 from eduadapt.markup import plain_text, render_inline
 
@@ -31,7 +31,12 @@ class Matching(QuestionType):
     def show_inputs(self, content: Json, response: Picks | None, seed: int | None) -> SafeString:
         picks = response or [None] * len(content["prompts"])
         rows = [
-            (part_name(number), render_inline(prompt), DROP_DOWN.entries(_list_of(content), picks[number], seed))
+            (
+                part_name(number),
+                render_inline(prompt),
+                spoken_label(prompt),
+                DROP_DOWN.entries(_list_of(content), picks[number], seed),
+            )
             for number, prompt in enumerate(content["prompts"])
         ]
         return render_to_string("assessment/question_types/matching.html", {"rows": rows})

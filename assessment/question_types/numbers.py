@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from decimal import Decimal
 
 from eduadapt.tables.numbers import readings
 
@@ -28,7 +29,8 @@ def values_of(text: str) -> list[float]:
         return [sign * (whole + above / below)] if below else []
     if power := POWER.fullmatch(text):
         # Before a power of ten, nobody groups thousands.
-        values = [value * float(f"1e{power[3]}") for value in sorted(_decimals(power[1] or power[2] or "1"))[:1]]
+        digits = _decimals(power[1] or power[2] or "1")[:1]
+        values = [float(Decimal(repr(value)).scaleb(int(power[3]))) for value in digits]
     else:
         values = _decimals(text)
     return [sign * value for value in values if math.isfinite(value)]

@@ -83,7 +83,7 @@ def bulk_action(request: HttpRequest, course_id: UUID) -> HttpResponse:
     context = {"course": course, "back": back, "form": form, "action": action, "title": ACTIONS[action]}
     context |= {"count": len(chosen), "lines": list(map(listed_from_bank, chosen[:NAMED]))}
     context |= {"others": max(0, len(chosen) - NAMED), "is_all": is_all}
-    # The export knows no filters, and takes no ids to mean the whole bank.
+    # The export knows no filters, and takes an empty `quiz` to mean the whole bank.
     needs_ids = not is_all or (action == "export" and len(chosen) < course.questions.count())
     context["ids"] = [question.pk for question in chosen] if needs_ids else []
     return render(request, "assessment/bulk.html", context)

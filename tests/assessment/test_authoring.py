@@ -50,7 +50,7 @@ def test_a_question_written_in_a_quiz_joins_it_and_the_bank(as_teacher, course):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"right": ""}, "Mark the right option"),
+        ({"right": []}, "Mark the right option"),
         ({"right": 3}, "marked as right is empty"),
         ({"option_1": ""}, "at least two options"),
         ({"option_1": "first 1"}, "Two options are the same"),

@@ -153,7 +153,7 @@ def test_actions_reach_no_other_teachers_course(as_teacher, course, outsider, qu
 def test_all_that_match_are_exported(as_teacher, course, quiz, query, count):
     page = as_teacher.post(url("bulk_action", course) + query, {"action": "export", "scope": "all"})
     assert f'action="{url("export_questions", course)}"' in page.content.decode()
-    assert resend(as_teacher, url("export_questions", course), page).getvalue().count(b"Stem number") == count
+    assert resend(as_teacher, url("export_questions", course), page).getvalue().count(b"<questiontext") == count
 
 
 def test_a_passage_is_written_chosen_and_shared(as_teacher, course, quiz, act):
