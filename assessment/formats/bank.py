@@ -33,9 +33,14 @@ class Bank:
     questions: list[ReadQuestion] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
+    # A small file can repeat one long passage, or one question of a bank, any number of times.
+    _characters: int = field(default=0, compare=False, repr=False)
 
     def add(self, draft: Draft, warnings: Iterable[str] = ()) -> None:
         self._make_room()
+        self._characters += len(repr(draft))
+        if self._characters > limits.MAX_UNPACKED_BYTES:
+            raise FormatError(_("The questions hold too much text together. Split the file into smaller ones."))
         self.questions.append(ReadQuestion(draft, list(warnings)))
 
     def skip(self, name: str, reason: str) -> None:

@@ -1,6 +1,7 @@
 """From an uploaded file to a `Bank` whose every question can be stored, shown and marked."""
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from pathlib import PurePath
 
 from django.utils.translation import gettext as _
@@ -21,7 +22,7 @@ from eduadapt.tables.workbooks import SIGNATURES, ZIP_SIGNATURE
 
 WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml"}
 # A GIFT question may start with a tag too.
-XML = re.compile(r"\s*+<(\?xml|!DOCTYPE|(\w+:)?(quiz|questestinterop|assessmentItem|qti-assessment-item)\b)")
+XML = re.compile(r"\s*+<(\?xml|!DOCTYPE(?! html)|(\w+:)?(quiz|questestinterop|assessmentItem|qti-assessment-item)\b)")
 AIKEN_KEY = re.compile(r"^[ \t]*+ANSWER[ \t]*+:", re.MULTILINE | re.IGNORECASE)
 # What only GIFT has: a title, a category, a format, or a list of answers in braces.
 GIFT = re.compile(r"^[ \t]*+(?:::|\$CATEGORY:|\[(?:html|markdown|moodle|plain)\])|\{\s*+[=~#]", re.MULTILINE)
@@ -49,8 +50,12 @@ def _read(content: bytes, filename: str) -> Bank:
             return read_qti_package(archive)
     if content.startswith(SIGNATURES):
         return read_spreadsheet(content, filename)
+    if not content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) and CONTROL_CHARACTERS.search(
+        content[:TOP].decode("latin-1")
+    ):
+        raise _unknown()
     text, extension = decode(content) if content else "", PurePath(filename).suffix.lower()
-    if text is None or CONTROL_CHARACTERS.search(text[:TOP]):
+    if text is None:
         raise _unknown()
     if not text.strip():
         raise FormatError(_("The file is empty."))

@@ -22,7 +22,7 @@ from eduadapt.courses.queries.access import course_for_teacher
 
 
 def export_questions(request: HttpRequest, course_id: UUID) -> HttpResponse:
-    """A POST names ticked `questions`, or else a `quiz`, which is empty for the whole bank."""
+    """A POST names ticked `questions`, or a `quiz`, or has the `scope` "all" for the whole bank."""
     course = course_for_teacher(request.user, course_id)
     if request.method != "POST":
         quizzes = Quiz.objects.filter(activity__course=course).select_related("activity").order_by("activity__title")
@@ -43,7 +43,7 @@ def export_questions(request: HttpRequest, course_id: UUID) -> HttpResponse:
     else:
         content = write_moodle(drafts, files_shown_by(course, drafts))
     if (left_out or lost) and "anyway" not in request.POST:
-        sent = [(name, value) for name in ("quiz", "questions") for value in request.POST.getlist(name)]
+        sent = [(name, value) for name in ("quiz", "questions", "scope") for value in request.POST.getlist(name)]
         losses = {"left_out": left_out, "lost": lost, "sent": sent, "is_gift": is_gift}
         return render(request, "assessment/export_losses.html", {"course": course, "tab": "bank", **losses})
     name = slugify(quiz.activity.title if quiz else course.title, allow_unicode=True)[:100] or "questions"
@@ -53,8 +53,8 @@ def export_questions(request: HttpRequest, course_id: UUID) -> HttpResponse:
 
 
 def _chosen(request: HttpRequest, course: Course, quiz: Quiz | None) -> list[UUID]:
-    if "questions" in request.POST or "quiz" not in request.POST:
-        return list(dict.fromkeys(map(as_id, request.POST.getlist("questions"))))
     if quiz:
         return [item.question_id for item in sheet_of(quiz.version_id).entries]
+    if "questions" in request.POST or request.POST.get("scope") != "all":
+        return list(dict.fromkeys(map(as_id, request.POST.getlist("questions"))))
     return list(course.questions.order_by("created_at", "name").values_list("pk", flat=True))

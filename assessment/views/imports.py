@@ -20,6 +20,7 @@ from assessment.models import QuestionImport, Quiz
 from assessment.queries.exchange import IMPORT, import_for_teacher, is_staged, staged_bank
 from assessment.services.imports import confirm_import, stage_import
 from assessment.services.quizzes import MOST_QUESTIONS
+from assessment.views.media import PICTURE_POLICY
 from assessment.views.pages import PAGE_SIZE, as_id
 from assessment.views.previews import preview_of
 from eduadapt import limits
@@ -115,8 +116,7 @@ def import_media(request: HttpRequest, import_id: UUID, name: str) -> HttpRespon
             content = staged.file(name)
     if content is None:
         raise Http404
-    # An SVG opened on its own must not run script.
-    headers = {"Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'"}
+    headers = {"Content-Security-Policy": PICTURE_POLICY}
     return HttpResponse(content, content_type=CONTENT_TYPES[name.rpartition(".")[2]], headers=headers)
 
 

@@ -44,6 +44,7 @@ class Conditions(Program):
     def outcome(self, responses: Responses) -> Outcome:
         score, shown, is_scored = 0.0, set[str](), False
         for rule, changes in zip(self.rules, self.changes, strict=True):
+            self.step()
             if not all(self._all_hold(tests, responses, is_scored) for tests in rule.findall("conditionvar")):
                 continue
             for action, amount in changes:
@@ -94,11 +95,9 @@ class Conditions(Program):
                 return values
         return []
 
-    def _tests(self, response: str) -> list[Element]:
-        return [test for rule in self.rules for test in rule.iter() if test.get("respident") == response]
-
     def mentioned(self, response: str) -> list[str]:
-        return list(dict.fromkeys(filter(None, map(_text, self._tests(response)))))
+        tests = (test for rule in self.rules for test in rule.iter() if test.get("respident") == response)
+        return list(dict.fromkeys(filter(None, map(_text, tests))))
 
     def boundaries(self, response: str) -> set[Decimal]:
         return {value for value in map(number, self.mentioned(response)) if value is not None}

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import islice
 from xml.etree.ElementTree import Element
 
 from django.utils.translation import gettext as _
@@ -22,6 +23,7 @@ from eduadapt.tables import quoted
 from eduadapt.tables.text import decode
 
 STIMULUS = "parent_stimulus_item_ident"
+MOST_ELEMENTS = 20_000
 # Canvas files a copy of every quiz's questions under this name.
 DEFAULT_BANK = "Unfiled Questions"
 
@@ -53,9 +55,9 @@ class Gatherer:
         entries = [entry for root, setting in documents for entry in self._entries(root, setting, banks)]
         items = {each.get("ident"): (each, setting) for each, setting in entries if each.tag == "item"}
         asked: dict[str | None, list[int | Skipped]] = {}
-        stimuli = {_stimulus(*entry) for entry in entries} & items.keys()
-        for name in stimuli:
-            self._add_stimulus(name, *items[name])
+        for stimulus in dict.fromkeys(_stimulus(*entry) for entry in entries):
+            if stimulus and stimulus in items:
+                self._add_stimulus(stimulus, *items[stimulus])
         for element, setting in sorted(entries, key=lambda entry: entry[1].bank is not None):
             if element.tag != "item":
                 name = element.get("item_ref") or element.get("linkrefid")
@@ -118,6 +120,7 @@ class Gatherer:
     def _version1(self, element: Element, setting: Setting) -> ReadQuestion | Skipped:
         texts, stimulus = self._texts(setting), _stimulus(element, setting)
         try:
+            _check_size(element)
             draft = Drafter(version1.read_item(element, texts), texts).draft()
         except QuestionError as fault:
             return Skipped(element.get("title") or element.get("ident", ""), str(fault))
@@ -143,6 +146,7 @@ class Gatherer:
         """`instructions` are those of the test's sections that hold the item."""
         texts, name = self._texts(setting), element.get("title") or element.get("identifier", "")
         try:
+            _check_size(element)
             item, included = version2.read_item(element, texts)
             body = version2.Body(texts, Processing(Element("none")))
             shared = "".join(f"<div>{body.inside(each)}</div>" for each in instructions)
@@ -173,6 +177,11 @@ class Gatherer:
             self.bank.skip(read.name, read.reason)
         else:
             self.bank.add(read.draft, read.warnings)
+
+
+def _check_size(item: Element) -> None:
+    if next(islice(item.iter(), MOST_ELEMENTS, None), None) is not None:
+        raise QuestionError(_("It is too large."))
 
 
 def _stimulus(element: Element, setting: Setting) -> str:

@@ -96,8 +96,9 @@ class Drafter:
     def _intended(self, slot: Slot) -> list[Pick]:
         values = self.item.program.intended(slot.response)
         if slot.kind == "numerical":
-            return [(slot.response, value) for value in map(number, values) if value is not None][:1]
-        return [(slot.response, value) for value in values if slot.kind == "typed" or value in slot.options][:1]
+            return [(slot.response, value) for value in map(number, values[:1]) if value is not None]
+        picks: list[Pick] = [(slot.response, each) for each in values if slot.kind == "typed" or each in slot.options]
+        return picks[:1]
 
     def _part(self, slot: Slot, answers: list[Answer], *, is_gap: bool = False) -> tuple[Json, Json]:
         best = _best_score(answers)

@@ -92,8 +92,9 @@ def ticks_of(slot: Slot, program: Program) -> Ticks:
         return program.run((slot.response, value) for value in values).score
 
     alone, empty = answers_of(slot, program), score([])
-    intended = [value for value in program.intended(slot.response) if value in slot.options]
-    right = max([answer.value for answer in alone if answer.score > 0], intended, key=score)
+    earning = [answer.value for answer in alone if answer.score > 0]
+    intended: list[str | Decimal] = [value for value in program.intended(slot.response) if value in slot.options]
+    right = max(earning, intended, key=score)
     full = score(right) - empty
     worth = {answer.value: answer.score for answer in alone if answer.value in right}
     worth |= {value: score([*right, value]) - empty - full for value in slot.options if value not in right}

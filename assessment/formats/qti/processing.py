@@ -226,6 +226,6 @@ def _span(test: Element, value: Decimal) -> tuple[Decimal, Decimal]:
         rounded = (value / step).to_integral_value(ROUND_HALF_UP) * step
         return rounded - step / 2, rounded + step / 2
     mode = test.get("toleranceMode", "exact")
-    margins = [required_number(each) for each in test.get("tolerance", "").split() or [0]]
+    margins = [required_number(each) for each in test.get("tolerance", "").split() or ["0"]]
     unit = {"absolute": Decimal(1), "relative": abs(value) / 100}.get(mode, Decimal(0))
     return value - margins[0] * unit, value + margins[-1] * unit

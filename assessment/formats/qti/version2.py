@@ -68,7 +68,6 @@ class Body:
     def _html(self, element: Element) -> str:
         tag = element.tag
         if tag.endswith("Interaction") and tag != "mediaInteraction":
-            check_part_count(len(self.slots))
             return self._interaction(element, element.get("responseIdentifier", ""))
         if tag in FEEDBACK_TAGS or tag in ("gapText", "stylesheet"):
             return ""
@@ -92,6 +91,7 @@ class Body:
 
     def _place(self, slot: Slot) -> str:
         self.slots.append(slot)
+        check_part_count(len(self.slots))
         return place_of(len(self.slots) - 1)
 
     def _options(self, element: Element, tag: str) -> dict[str, str]:
