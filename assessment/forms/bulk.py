@@ -46,9 +46,7 @@ def _fields(action: str, course: Course, teacher_id: int | None) -> dict[str, fo
             return {"points": forms.FloatField(label=_("Points"), min_value=LEAST_POINTS, max_value=MOST_POINTS)}
         case "passage":
             return {
-                "passage": forms.ModelChoiceField(
-                    course.passages.all(), label=_("Passage"), required=False, empty_label=_("None")
-                ),
+                "passage": forms.ModelChoiceField(course.passages.all(), label=_("Passage"), required=False),
                 "keep_results": forms.BooleanField(
                     label=_("Students already had this passage. Keep what was learned from their results."),
                     required=False,
@@ -75,7 +73,9 @@ class BulkForm(forms.Form):
     def __init__(self, data: Any, *, action: str, course: Course, teacher_id: int | None) -> None:
         super().__init__(data)
         self.fields.update(_fields(action, course, teacher_id))
+        self.lists = [field for field in self.fields.values() if isinstance(field, forms.ModelChoiceField)]
+        for field in self.lists:
+            field.empty_label = _("Choose…") if field.required else _("None")
 
     def has_nothing_to_choose(self) -> bool:
-        lists = (field for field in self.fields.values() if isinstance(field, forms.ModelChoiceField))
-        return any(field.queryset is not None and not field.queryset.exists() for field in lists)
+        return any(field.queryset is not None and not field.queryset.exists() for field in self.lists)

@@ -11,6 +11,7 @@ from assessment.question_types.editors import EDITORS
 from assessment.question_types.editors.fields import FaithfulForm, Line, Markup
 from assessment.question_types.numbers import number_text
 from eduadapt.courses.models import Course, Topic
+from eduadapt.markup.syntax import HTML_PREFIX
 
 LEAST_POINTS, MOST_POINTS = 0.01, 1000
 MARKUP_HELP = _("You can use Markdown, such as **bold**, and maths, such as $x^2$ or $\\frac{3}{4}$.")
@@ -90,6 +91,8 @@ class QuestionForm(FaithfulForm):
             del self.fields["stem"], self.fields["feedback"], self.fields["passage"]
             return
         self.fields["stem"].label = self.editor.stem_label
+        if stored.stem.startswith(HTML_PREFIX):
+            self.fields["stem"].help_text = _("This text is HTML, because it starts with [html]. Maths still works.")
         if not QUESTION_TYPES[kind].is_scored:
             del self.fields["points"]
             if not stored.feedback:
@@ -116,22 +119,23 @@ class QuestionForm(FaithfulForm):
         return names
 
     def clean(self) -> None:
-        self.stem, self.content, self.key = "", self.stored.content, self.stored.key
+        self.written = ("", self.stored.content, self.stored.key)
         if self.editor and self.editor.is_valid() and "stem" in self.cleaned_data:
             try:
-                self.stem, self.content, self.key = self.editor.read_stem(self.cleaned_data["stem"])
+                self.written = self.editor.read_stem(self.cleaned_data["stem"])
             except forms.ValidationError as fault:
                 self.add_error("stem", fault)
 
     def draft(self) -> Draft:
         values, passage = self.cleaned_data, self.cleaned_data.get("passage")
+        stem, content, key = self.written
         return Draft(
             name=values["name"],
             points=values.get("points", 0),
             kind=self.kind or self.stored.kind,
-            stem=self.stem,
-            content=self.content,
-            key=self.key,
+            stem=stem,
+            content=content,
+            key=key,
             feedback=values.get("feedback", ""),
             topics=[topic.name for topic in values["topics"]] + values["new_topics"],
             passage=SharedText(passage.title, passage.text) if passage else None,

@@ -114,8 +114,8 @@ class Typed(TextBox):
         if not key["exact"]:
             forms.append(partial(comparable, case_matters=key["case_matters"]))
         given = [(form, form(response)) for form in forms]
-        answer: Json
-        for answer in key["answers"]:
+        answers: list[Json] = key["answers"]
+        for answer in answers:
             if key["wildcards"]:
                 pattern = WILDCARD.sub(ANY_WORD, answer["text"]).replace("\\*", "*")
                 if any(fnmatchcase(text, form(pattern).translate(AS_GLOB)) for form, text in given):

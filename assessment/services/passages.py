@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import RestrictedError
 from django.utils.translation import gettext as _
 
 from assessment.drafts import SharedText
@@ -33,7 +34,8 @@ def share_passage(questions: Sequence[Question], passage: Passage | None, *, kee
 
 @transaction.atomic
 def delete_passage(passage: Passage) -> None:
-    if questions_about(passage).exists() or passage.versions.filter(keys__items__isnull=False).exists():
-        raise ValidationError(_("Questions or quizzes use this passage, or have used it, so it cannot be deleted."))
-    passage.versions.all().delete()
+    try:
+        passage.versions.all().delete()
+    except RestrictedError:
+        raise ValidationError(_("Questions or quizzes use this passage, or have, so it cannot be deleted.")) from None
     passage.delete()

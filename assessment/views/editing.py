@@ -7,7 +7,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -54,7 +54,8 @@ class Editing:
     question: Question | None = None
 
     def __post_init__(self) -> None:
-        sent, self.refused_upload = self.request.POST, None
+        sent: QueryDict = self.request.POST
+        self.refused_upload = None
         self.back = self.quiz.get_absolute_url() if self.quiz else reverse("assessment:bank", args=[self.course.pk])
         kind = self._kind(sent.get("kind") or self.request.GET.get("kind"))
         self.form = self._form(None, kind)

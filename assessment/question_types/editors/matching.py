@@ -10,9 +10,7 @@ class MatchingEditor(RowsEditor):
     about = _("Students pick a match for each prompt. Each pair earns an equal share.")
     columns = (Column("prompt", _("Prompt %(number)d"), Markup), Column("match", _("Match %(number)d")))
     legend = _("Pairs")
-    hint = _(
-        "Matches are plain text, and are never listed in this order. One without a prompt is an extra wrong choice."
-    )
+    hint = _("Matches are plain text, and students get them sorted. One without a prompt is an extra wrong choice.")
 
     def initial_from(self, stored: Draft) -> Json:
         choices, matches = stored.content["choices"], stored.key["matches"]
