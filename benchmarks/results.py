@@ -20,9 +20,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
+from email.message import Message
 from http.cookiejar import CookieJar
 from pathlib import Path
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
+from urllib.response import addinfourl
 
 import numpy as np
 from numpy.typing import NDArray
@@ -116,14 +118,15 @@ class Site:
     """A teacher's browser on one quiz, and a view of the processes that serve it."""
 
     def __init__(self, port: int, group: int, quiz: str, cookie: str) -> None:
-        self.origin, self.group, self.session = f"http://127.0.0.1:{port}", group, cookie
-        self.quiz, self.cookies = f"{self.origin}/quizzes/{quiz}/", CookieJar()
-        self.opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(self.cookies))
+        self.quiz, self.group = f"http://127.0.0.1:{port}/quizzes/{quiz}/", group
+        cookies, signed_in = CookieJar(), Message()
+        signed_in["Set-Cookie"] = f"{cookie}; Path=/"
+        cookies.extract_cookies(addinfourl(io.BytesIO(), signed_in, self.quiz), Request(self.quiz))  # type: ignore[arg-type]
+        self.opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(cookies))
 
     def open(self, address: str, data: bytes | None = None, **headers: str) -> tuple[str, bytes]:
         """Return the address after any redirect, and the page."""
-        cookies = [self.session, *(f"{each.name}={each.value}" for each in self.cookies)]
-        with self.opener.open(Request(address, data, {"Cookie": "; ".join(cookies), **headers})) as response:
+        with self.opener.open(Request(address, data, headers)) as response:
             return response.url, response.read()
 
     def send(self, address: str, page: bytes, file: bytes | None = None) -> tuple[str, bytes]:

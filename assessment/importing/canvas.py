@@ -12,12 +12,12 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from assessment.importing.cells import Content, read_cell, read_cells, refuse_unreadable
-from assessment.importing.columns import check_names
+from assessment.importing.columns import check_names, describe
 from assessment.importing.headings import Identifier
 from assessment.importing.reading import Column, History, Marks, Reading, Source
 from assessment.importing.reports import holds_dates, with_points, within_range
-from assessment.importing.students import Student, identify
-from eduadapt.tables import Table, TableError, heading_key, listed
+from assessment.importing.students import NOBODY, Student, identify
+from eduadapt.tables import Table, TableError, heading_key, listed, quoted
 
 QUESTION = re.compile(r"(\d+):(?:\s(.*))?", re.DOTALL)
 LONGEST_NAME = 60
@@ -39,13 +39,14 @@ def read_canvas(table: Table) -> Reading | None:
         return None
 
     notes: list[str] = []
+    _check_pairs(table, found, notes)
     columns = with_points(table, found, notes)
     named_places = {place: column.name for place, column in columns.items()}
     check_names(table, named_places)
     lead = min(found) - 1
     submitted = next((at for at in (lead - 1, lead - 2) if at > 0 and holds_dates(table, at)), None)
     number = lead - 1 if submitted == lead - 2 else table.find_column("attempt")
-    students = _students(table, lead if submitted is None else submitted, notes)
+    students = _students(table, lead, submitted, notes)
     rows = [student.row for student in students]
 
     cells = read_cells(table, rows, list(columns))
@@ -58,15 +59,28 @@ def read_canvas(table: Table) -> Reading | None:
         [[texts.setdefault(row.cells[at - 1], row.cells[at - 1]) for at in columns] for row in rows], dtype=object
     )
     is_silent = responses == ""
+    responses[is_silent] = None
     # An option that is only a picture has no text, which shows when such a response earns points.
     blank = is_silent & (points == 0) & ~(is_silent & (points > 0)).any(axis=0)
-    marks = Marks(
-        points, blank, np.zeros_like(blank), ~is_silent & np.isnan(points), np.where(is_silent, None, responses)
-    )
+    marks = Marks(points, blank, np.zeros_like(blank), ~is_silent & np.isnan(points), responses)
     return Reading(Source.CANVAS, students, list(columns.values()), marks, notes, History(None, submitted, number))
 
 
-def _students(table: Table, end: int, notes: list[str]) -> list[Student]:
+def _check_pairs(table: Table, found: dict[int, Column], notes: list[str]) -> None:
+    """Nothing may drop out unseen because a heading was edited."""
+    for place, column in found.items():
+        if column.maximum is None and any(read_cell(table, row.cells[place])[1] > 0 for row in table.rows):
+            cause = _("The column after %(question)s must be headed with its maximum, such as 1.0.")
+            raise TableError([table.problem(cause % {"question": quoted(column.name)}, row=table.header_number)])
+    for place, heading in enumerate(table.header):
+        if place and place not in found and read_cell(table, heading)[0] == Content.POINTS:
+            notes.append(
+                _("Columns left out, as not questions: %(columns)s.") % {"columns": describe(table, place - 1)}
+            )
+
+
+def _students(table: Table, lead: int, submitted: int | None, notes: list[str]) -> list[Student]:
+    end = lead if submitted is None else submitted
     keys = [heading_key(heading) for heading in table.header[:end]]
     if "name" in keys or "id" in keys:
         name, own_id, sis_id = (keys.index(key) if key in keys else None for key in ("name", "id", "sisid"))
@@ -84,7 +98,8 @@ def _students(table: Table, end: int, notes: list[str]) -> list[Student]:
             # Canvas's own id tells namesakes apart, but could equal some other student's number on a class list.
             own = identify(row, {own_id: Identifier.NUMBER})
             student = replace(student, label=student.label or own.label, own_id=own.label)
-        if student.label:
+        # Canvas says when each attempt was submitted, so a row that does not was added by hand.
+        if student.label and (submitted is None or row.cells[submitted] not in NOBODY):
             students.append(student)
         else:
             nameless.append(student.described())

@@ -57,8 +57,8 @@ def read_moodle(table: Table) -> Reading | None:
     # Only an attempt without a grade has questions that say "Requires grading", in whatever language.
     has_no_grade = np.array([read_cell(table, row.cells[grade])[0] != Content.POINTS for row in rows], dtype=bool)
     cells.contents[(cells.contents == Content.TEXT) & has_no_grade[:, None]] = Content.UNMARKED
-    named = {place: column.name for place, column in columns.items()}
-    refuse_unreadable(table, [(each.label, each.row) for each in students], named, cells.contents > Content.NEGATIVE)
+    names = {place: column.name for place, column in columns.items()}
+    refuse_unreadable(table, [(each.label, each.row) for each in students], names, cells.contents > Content.NEGATIVE)
     blank = np.isin(cells.contents, (*NO_GRADE, Content.BLANK))
     points = np.where(blank, 0, within_range(cells, list(columns.values()), notes))
     marks = Marks(points, blank, np.zeros_like(blank), cells.contents == Content.UNMARKED)

@@ -27,7 +27,7 @@ class Student:
     @property
     def identity(self) -> tuple[str, ...]:
         """The same for every attempt of one student in a report."""
-        return (self.own_id,) if self.own_id else tuple(map(_folded, self.aliases))
+        return (self.own_id,) if self.own_id else tuple(map(_folded, self.codes.values() or self.names))
 
     @property
     def aliases(self) -> list[str]:

@@ -89,7 +89,7 @@ class UploadPlan:
 
     @property
     def absent_questions(self) -> list[str]:
-        has_points = ~np.isnan(self.marked.points).all(axis=0)
+        has_points = np.isfinite(self.marked.points).sum(axis=0)
         return [self.matching.labels[index] for index in self.sheet.fixed if not has_points[index]]
 
     @cached_property

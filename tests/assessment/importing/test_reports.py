@@ -129,6 +129,11 @@ def test_canvas_tells_blank_from_not_asked_and_lists_the_newest_first(lead):
     assert "“70: Read this first.”" in table.notes[0]
 
 
+def test_a_row_of_totals_under_canvass_report_is_no_student():
+    table = read(CANVAS + "Total,,,,,,,4,,2.0,,0.0,,2.0,3,2,4.0\n")
+    assert (len(table.students), table.notes[1]) == (2, "Left out, as not students: “Total” (row 5).")
+
+
 def test_canvas_tells_namesakes_apart_by_its_own_id():
     table = read(changed(CANVAS, ("Bo Roy", "Ann Lee"), ("S7", "")), Keep.ALL)
     assert table.students == ["Ann Lee (501)", "Ann Lee (17)", "Ann Lee (501)"]
@@ -168,6 +173,7 @@ def test_a_student_called_key_is_not_a_key_row():
         (changed(MOODLE, ("0.00,0.50", "0.00,half")), "row 5: .* “half” is not a number"),
         ("\n".join(line.rsplit(",", 2)[0] for line in MOODLE.splitlines()), "only totals"),
         ("\n".join(MOODLE.splitlines()[0:4:3]), "No attempt in this report is finished"),
+        (changed(CANVAS, ("?,2.0", "?,two")), "row 1: The column after “72: Stem number 2\\?” must be headed"),
         ("section,section_id,submitted,7: Why?,1.0,score\n8A,3,2021-03-02 10:00:00 UTC,So,1.0,1.0", "anonymous"),
     ],
     ids=lambda value: "" if "\n" in value else value,
