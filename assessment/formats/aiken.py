@@ -84,9 +84,8 @@ def _items(text: str) -> Iterator[_Item]:
             item.stem.append(line)
             item.last_line = number
     if item:
+        item.last_line = loose[-1][0] if loose else item.last_line
         yield item
-    if loose:
-        yield _Item(loose[0][0], loose[-1][0], [text for _number, text in loose])
 
 
 def _continue_option(item: _Item, loose: list[tuple[int, str]]) -> None:

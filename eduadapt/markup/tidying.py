@@ -34,13 +34,15 @@ VOID = {"img", "br", "hr", "source", "embed", "input", "meta", "link", "col", "w
 ELSEWHERE = re.compile(r"(https?:)?//", re.IGNORECASE)
 # Teachers type "a<b" into HTML, and a browser would take the rest of the line for a tag.
 LONE_BRACKET = re.compile(
-    r"""<(?![!?]|/?[A-Za-z][\w:-]*+(?:\s*+[\w:-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]++))?+)*+[\s;"]*+/?>)"""
+    r"""<(?!/?[A-Za-z][\w:-]*+(?:\s*+[\w:-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]++))?+)*+[\s;"]*+/?>)"""
 )
+# Python's parser takes quadratic time over those that are never closed.
+COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|<[!?][^>]*+>?", re.DOTALL)
 DRAWING = re.compile(r"<svg\b(?:(?!<svg\b).)*?</svg>", re.DOTALL)
 
 
 def tidy(html: str, picture: Picture) -> str:
-    html = DRAWING.sub(_drawing_as_picture, html)
+    html = DRAWING.sub(_drawing_as_picture, COMMENT.sub("", html))
     tidier = _Tidier(picture)
     tidier.feed(LONE_BRACKET.sub("&lt;", html))
     tidier.close()
@@ -94,10 +96,6 @@ class _Tidier(HTMLParser):
     def handle_data(self, data: str) -> None:
         if not self.unseen:
             self.parts.append(escape(data, quote=False))
-
-    def parse_marked_section(self, i: int, report: bool = True) -> int:
-        # Some releases of Python raise an error at a "<![" that they do not know.
-        return self.parse_bogus_comment(i)
 
     def _pass_over(self, tag: str) -> None:
         if tag not in VOID:

@@ -14,6 +14,7 @@ from assessment.formats.answer_lists import Answer, Body, QuestionError
 from assessment.formats.moodle.grades import typed_pattern
 from assessment.formats.moodle.text import Texts, without_entities
 from assessment.question_types.numbers import number_text
+from eduadapt.markup.syntax import find_formulas
 
 GAP_START = re.compile(r"\{([0-9]{0,9}(?:\.[0-9]{1,9})?):([A-Z_]{2,20}):")
 GAP_END = re.compile(r"(?<!\\)\}")
@@ -37,6 +38,8 @@ def read_cloze(source: str, text_format: str, texts: Texts) -> tuple[str, Body]:
         parts.append(f"{source[at : start.start()]}[[{len(weighted)}]]")
         at = end.end()
     stem = texts.rich("".join([*parts, source[at:]]), text_format)
+    if any(re.search(r"\[\[[0-9]+\]\]", formula[0]) for formula in find_formulas(stem)):
+        texts.warnings.append(_("A gap stands inside a formula, where it cannot be filled in. Move it out."))
     return stem, answer_lists.gaps(stem, weighted)
 
 

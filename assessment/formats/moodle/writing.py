@@ -80,7 +80,7 @@ class _Writer:
     def question(self, passage: SharedText | None) -> Element:
         draft = self.draft
         question = Element("question", type=MOODLE_TYPES.get(draft.kind, draft.kind))
-        _add_text(question, "name", draft.name)
+        _add_text(question, "name", escape(draft.name, quote=False))
         stem = write_cloze(draft, self._html, self._inline) if draft.kind == "gaps" else self._html(draft.stem)
         before = passage_html(passage, self._html(passage.text)) if passage else ""
         self._add_html(question, "questiontext", before + stem + unit_html(draft.content))

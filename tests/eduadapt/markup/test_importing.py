@@ -6,7 +6,7 @@ from django.utils.html import strip_tags
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eduadapt.markup import from_html, from_plain, plain_text, render_inline, render_markdown
+from eduadapt.markup import from_html, from_plain, plain_text, render_inline, render_markdown, to_html
 
 PICTURE, SOUND, FILM = ("a" * 32 + ending for ending in (".png", ".mp3", ".webm"))
 FILES = {"cell.png": f"media:{PICTURE}", "talk.mp3": f"media:{SOUND}"}
@@ -116,3 +116,10 @@ def test_html_can_neither_run_script_nor_load_from_elsewhere(source):
             assert not re.search(r'<(script|style|svg|iframe)| (style|on\w+|src|poster)=|href="javascript', tag)
         assert not re.search(r"<(p|div|table|pre)\b", render_inline(text))
         assert "\n" not in plain_text(text)
+
+
+@pytest.mark.parametrize("spelling", ["$a<b$ ![talk](media:{})", '[html]$a&lt;b$ <img src="media:{}" alt="talk">'])
+def test_exported_html_leaves_formulas_and_files_to_the_other_system(spelling):
+    player = f'<audio controls="true" title="talk"><source src="files/{SOUND}"></audio>'
+    assert to_html(spelling.format(SOUND), "files/{}".format, inline=True) == rf"\(a&lt;b\) {player}"
+    assert to_html(spelling.format(SOUND), lambda name: None, inline=True) == r"\(a&lt;b\) [talk]"
