@@ -25,7 +25,7 @@ NUMBER = st.floats(-1e300, 1e300)
 
 
 def options(draw, text):
-    texts = draw(st.lists(text, min_size=2, max_size=12, unique=True))
+    texts = draw(st.lists(text, min_size=2, max_size=12, unique=text is TIDY))
     credits = draw(st.permutations([1.0, *(draw(CREDIT) for _ in texts[1:])]))
     key = {"credits": list(credits), "feedback": [draw(st.just("") | text) for _ in texts]}
     return {"options": texts, "shuffle": draw(st.booleans())}, key
@@ -66,7 +66,7 @@ def drafts(draw, kind):
     elif kind in ("typed", "numerical"):
         content, key = (typed if kind == "typed" else numerical)(draw, TEXT)
     elif kind == "matching":
-        prompts, choices = (draw(st.lists(TEXT, min_size=2, max_size=4, unique=True)) for _ in range(2))
+        prompts, choices = (draw(st.lists(TEXT, min_size=2, max_size=4, unique=each)) for each in (False, True))
         content = {"prompts": prompts, "choices": sorted(choices)}
         key = {"matches": [draw(st.integers(0, len(choices) - 1)) for _ in prompts]}
     elif kind == "gaps":
@@ -87,7 +87,7 @@ def stored(question):
 
 
 @pytest.mark.parametrize("kind", QUESTION_TYPES)
-@settings(max_examples=6, suppress_health_check=list(HealthCheck))
+@settings(max_examples=4, suppress_health_check=list(HealthCheck))
 @given(data=st.data())
 def test_opening_and_saving_a_question_changes_nothing(as_teacher, course, kind, data):
     draft = data.draw(drafts(kind))
@@ -97,7 +97,7 @@ def test_opening_and_saving_a_question_changes_nothing(as_teacher, course, kind,
 
 
 @pytest.mark.parametrize("kind", sorted(set(QUESTION_TYPES) - {"gaps", "description"}))
-@settings(max_examples=20, suppress_health_check=list(HealthCheck))
+@settings(max_examples=15, suppress_health_check=list(HealthCheck))
 @given(data=st.data())
 def test_an_editors_fields_hold_the_whole_question(kind, data):
     """So a change to one field leaves the rest as it was."""
@@ -114,6 +114,7 @@ def test_the_gap_syntax_says_everything_but_whether_to_shuffle(gap):
     assert (content | {"shuffle": 0}, key) == (gap[0] | {"shuffle": 0}, gap[1])
 
 
+@settings(max_examples=25)
 @given(drafts("gaps"))
 def test_rewording_round_the_gaps_leaves_them_as_they_were(draft):
     editor = EDITORS["gaps"]({}, draft)

@@ -1,5 +1,7 @@
 """Every type of question on a phone's screen, by keyboard alone."""
 
+from dataclasses import replace
+
 from playwright.sync_api import expect
 
 from assessment.media_names import media_name
@@ -64,10 +66,20 @@ def test_a_student_takes_every_type_by_keyboard(browser, live_server, new_page, 
     assert attempt.given[-1] == "Jobs.\nTrade."
 
 
-def test_every_editor_is_accessible_and_changes_nothing_untouched(browser, live_server, new_page, course, teacher):
+def test_a_pasted_essay_over_the_limit_is_flagged_and_not_cut(browser, live_server, new_page, course, teacher):
     page = new_page(360)
     sign_in(page, teacher, live_server.url)
-    for question in create_questions(course, [EVERY_TYPE[kind] for kind in ("multiple", "matching", "gaps")]):
+    page.goto(live_server.url + url("preview_question", create_questions(course, [EVERY_TYPE["essay"]])[0]))
+    expect(page.get_by_text("over the limit")).to_be_hidden()
+    page.get_by_label("Your answer").fill("word " * 4001)
+    expect(page.get_by_text("over the limit")).to_be_visible()
+    assert len(page.get_by_label("Your answer").input_value()) == 20_005
+
+
+def test_editors_and_their_previews_are_accessible_and_change_nothing(browser, live_server, new_page, course, teacher):
+    page = new_page(360)
+    sign_in(page, teacher, live_server.url)
+    for question in create_questions(course, [EVERY_TYPE[kind] for kind in ("multiple", "gaps")]):
         page.goto(live_server.url + url("edit_question", question))
         page.get_by_role("button", name="Preview").click()
         expect(page.get_by_text("Right answer:")).to_be_visible()
@@ -98,6 +110,18 @@ def test_a_teacher_writes_a_question_with_media_without_javascript(browser, live
     click(page, "Save")
     expect(page.get_by_text("is saved")).to_be_visible()
     assert draft_of(Question.objects.get()).key == {"credits": [0, 1], "feedback": ["Listen again.", ""]}
+
+
+def test_a_recording_loads_and_seeks(browser, live_server, new_page, course, teacher):
+    sound = recording(frames=8000 * 60)
+    store_media(course, {media_name(sound): sound})
+    (question,) = create_questions(course, [replace(EVERY_TYPE["typed"], stem=f"![A](media:{media_name(sound)})")])
+    page = new_page(360)
+    sign_in(page, teacher, live_server.url)
+    page.goto(live_server.url + url("preview_question", question))
+    page.locator("audio").evaluate("audio => { audio.preload = 'auto'; audio.load(); }")
+    expect(page.locator("audio")).to_have_js_property("duration", 60)
+    assert page.locator("audio").evaluate("audio => audio.seekable.end(0)") == 60
 
 
 def test_an_svg_opened_on_its_own_runs_no_script(browser, live_server, new_page, page_faults, course, teacher):

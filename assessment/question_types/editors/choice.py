@@ -66,7 +66,7 @@ class OptionsEditor(RowsEditor):
             raise forms.ValidationError(_("An empty option has feedback or credit."))
         if len(options) < 2:
             raise forms.ValidationError(_("Give at least two options."))
-        if len(set(options)) < len(options):
+        if len(set(options)) < len(options) and not (self.stored and options == self.stored.content["options"]):
             raise forms.ValidationError(_("Two options are the same."))
         if not set(self.cleaned_data["right"]) <= set(rows):
             raise forms.ValidationError(_("The option marked as right is empty."))

@@ -19,15 +19,15 @@ class MatchingEditor(RowsEditor):
 
     def build(self) -> tuple[Json, Json]:
         rows = list(self.filled_rows().values())
-        pairs = {prompt: match for prompt, match in rows if prompt}
+        prompts, matches = [prompt for prompt, _match in rows if prompt], [match for prompt, match in rows if prompt]
         choices = sorted({match for _prompt, match in rows})
         if "" in choices:
             raise forms.ValidationError(_("Give each prompt its match."))
-        if len(pairs) < sum(bool(prompt) for prompt, _match in rows):
+        if len(set(prompts)) < len(prompts) and not (self.stored and prompts == self.stored.content["prompts"]):
             raise forms.ValidationError(_("Two prompts are the same."))
-        if not pairs or len(choices) < 2:
+        if not prompts or len(choices) < 2:
             raise forms.ValidationError(_("Give at least two pairs, with different matches."))
         # Stored responses hold places in this list.
         if self.stored and sorted(self.stored.content["choices"]) == choices:
             choices = self.stored.content["choices"]
-        return {"prompts": list(pairs), "choices": choices}, {"matches": list(map(choices.index, pairs.values()))}
+        return {"prompts": prompts, "choices": choices}, {"matches": list(map(choices.index, matches))}
