@@ -64,6 +64,7 @@ def _read(content: bytes, filename: str) -> Bank:
         return _read_xml(content)
     if OTHER_FORMATS.match(text) and extension != ".gift":
         raise _unknown()
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     signs_of_gift, is_table = len(GIFT.findall(text)), extension in (".csv", ".tsv")
     if is_table and TABLE_HEADING.search(text[:TOP]):
         return read_spreadsheet(content, filename)

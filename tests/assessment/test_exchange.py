@@ -66,6 +66,11 @@ def test_the_preview_shows_keys_pictures_warnings_and_what_is_skipped_and_saves_
     assert not Question.objects.exists() and not Media.objects.exists() and not Topic.objects.exists()
 
 
+def test_the_preview_shows_answers_that_earn_part_of_the_points(send):
+    text = text_of(send(b"Gas? {=oxygen =%50%air}\n\nHow far? {#=3:0 =%25%3:1.5}"))
+    assert "Right oxygen 50% air" in text and "25% 3 ± 1.5" in text
+
+
 def test_imported_markup_cannot_run_script(send):
     stem = '<script>alert(1)</script><p onclick="alert(2)"><u>Hi</u> <a href="javascript:alert(3)">there</a></p>'
     page = send(quiz_xml(choice_item(stem, name="&lt;script&gt;"))).text

@@ -1,6 +1,7 @@
 """Gather the items of QTI documents into a bank: quizzes, their groups and stimuli, and the banks they draw on."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -24,6 +25,7 @@ from eduadapt.tables.text import decode
 
 STIMULUS = "parent_stimulus_item_ident"
 MOST_ELEMENTS = 20_000
+LONGEST_TITLE = 35
 # Canvas files a copy of every quiz's questions under this name.
 DEFAULT_BANK = "Unfiled Questions"
 
@@ -47,6 +49,7 @@ class Gatherer:
         self._media = Media(self.bank, archive)
         self._deadline = time.thread_time() + limits.MAX_QTI_SECONDS
         self._passages: dict[str, SharedText] = {}
+        self._groups = Counter[str]()
         self._draws: dict[str | None, str] = {}
 
     def add_version1(self, documents: list[tuple[Element, Setting]]) -> None:
@@ -103,12 +106,18 @@ class Gatherer:
         elif source in banks and count:
             message = _("The quiz %(quiz)s drew %(count)d at random from this question's bank, which is now a topic.")
             self._draws[source] = message % {"quiz": quoted("".join(setting.topics[:1])), "count": count}
-        topic, warnings = ": ".join([*setting.topics[:1], title]), setting.warnings
+        topic, warnings = self._group_topic(setting.topics, title), setting.warnings
         if count and count < size:
             message = _("The quiz asked %(count)d of this group's %(size)d. To do the same, draw from %(topic)s.")
             warnings += (message % {"count": count, "size": size, "topic": quoted(topic)},)
         points = number(selection.findtext("selection_extension/points_per_item"))
         return replace(setting, topics=(*setting.topics, topic), points=points, warnings=warnings)
+
+    def _group_topic(self, topics: tuple[str, ...], title: str) -> str:
+        """Each group gets its own, even if their titles are the same or too long for a topic."""
+        topic = ": ".join(each[:LONGEST_TITLE] for each in [*topics[:1], title])
+        self._groups[topic] += 1
+        return topic if self._groups[topic] == 1 else f"{topic} ({self._groups[topic]})"
 
     def _add_stimulus(self, name: str, element: Element, setting: Setting) -> None:
         read = self._version1(element, setting)

@@ -181,6 +181,18 @@ def test_a_group_becomes_a_topic_and_gives_its_points():
     assert "1 of this group's 2" in second.warnings[0]
 
 
+def test_groups_of_one_name_stay_apart_and_a_draw_from_a_bank_is_pointed_out():
+    def group(source, inside=""):
+        drawn = f"<selection><selection_number>1</selection_number>{source}</selection>"
+        return f'<section title="G"><selection_ordering>{drawn}</selection_ordering>{inside}</section>'
+
+    quiz = quiz_xml(group("", choice_item()) * 2, group("<sourcebank_ref>b</sourcebank_ref>"))
+    kept = f'<questestinterop><objectbank ident="b" title="Kept">{choice_item()}</objectbank></questestinterop>'
+    bank = read(zipped({"bank.xml": kept, "quiz.xml": quiz}))
+    assert [each.draft.topics[-1] for each in bank.questions] == ["Materials: G", "Materials: G (2)", "Kept"]
+    assert "drew 1 at random" in bank.questions[2].warnings[0] and bank.skipped == []
+
+
 def test_a_stimulus_becomes_the_passage_of_its_questions_alone():
     about = choice_item(parent_stimulus_item_ident="Ores")
     bank = read(item("text_only", "Iron comes from ore.", name="Ores") + about + item("text_only", "Well done"))

@@ -44,6 +44,7 @@ def kinds(content, name="questions.txt"):
         (b"<b>Iron</b> is a metal. {T}", "truefalse"),
         (b"Question, please: which?\n{=iron ~wood}", "choice"),
         (AIKEN.encode("utf-16"), "choice"),
+        (AIKEN.replace("\n", "\r").encode(), "choice"),
         (b"\xef\xbb\xbf" + MOODLE.encode(), "essay"),
         (TABLE.encode("cp1252"), "choice"),
         (b"\n" + quiz_xml(choice_item()), "choice"),
