@@ -75,7 +75,8 @@ def read_spreadsheet(content: bytes, filename: str) -> Bank:
     if not columns.is_enough:
         cause = _("A spreadsheet of questions needs a column headed “Question”, and one headed “Answer” or “Type”.")
         raise FormatError(cause)
-    bank, passages = Bank(), {}
+    bank = Bank()
+    passages: dict[str, SharedText] = {}
     # What concerns the whole file is said once, with its first question.
     notes = _file_notes(table, columns)
     for row in table.rows:
@@ -111,6 +112,7 @@ def _columns(table: Table) -> _Columns:
             columns.options.setdefault((option[1] or option[2]).upper(), place)
         elif WRONG_HEADING.fullmatch(heading):
             columns.wrong.append(place)
+    columns.options = dict(sorted(columns.options.items(), key=lambda option: option[0].zfill(2)))
     return columns
 
 
@@ -226,6 +228,7 @@ class _Row:
         else:
             right = self._right_labels()
             answers = [Answer(from_plain(text), label in right) for label, text in self.options.items()]
+            answers += [Answer(from_plain(text), 0) for text in self.wrong]
         shuffle = answer_lists.may_shuffle(answers)
         if kind == "choice" and len(right) == 1:
             return answer_lists.choice(answers, self.warnings, shuffle=shuffle)

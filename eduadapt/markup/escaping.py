@@ -8,6 +8,8 @@ from eduadapt.markup.syntax import HTML_PREFIX, find_formulas, make_parser
 PARSER = make_parser()
 # A backslash before a bracket would open a formula, so brackets are written as character references.
 SPECIAL = re.compile(r"[\\`*_$]|~(?=~)|(?<=~)~|<(?=[^\s<>]*+>)|&(?=#?\w++;)|(?<=\])\(")
+# Pasted text may have a no-break space between all its words, and would not wrap on a phone.
+GLUED_WORDS = re.compile(r"(?<=[^\s\d])\xa0(?=[^\W\d])")
 BLOCK_START = re.compile(
     r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=>|[-+*](?:\s|$)|#{1,6}(?:\s|$)|[-|:*][-|:* ]++$))", re.MULTILINE
 )
@@ -25,6 +27,7 @@ def _with_fixed_indent(line: str) -> str:
 
 
 def escape_inline(text: str) -> str:
+    text = GLUED_WORDS.sub(" ", text)
     if not SPECIAL.search(text):
         return text
     as_typed, escaped, formulas, at = [], [], [], 0

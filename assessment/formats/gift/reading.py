@@ -87,7 +87,7 @@ class _Question:
         is_gap = all(BLOCK_OF_ANSWERS.match("{" + block) for block in blocks)
         bodies = [self._body(block, in_gap=True) for block in blocks] if is_gap else []
         if not is_gap or any(body.kind not in ("choice", "typed", "numerical") for body in bodies):
-            cause = _("It has several pairs of braces. Write those that are only text as \\{ and \\}.")
+            cause = _("It has several pairs of braces. An empty line, or a backslash before a brace, is missing.")
             raise QuestionError(cause)
         self.warn(_("It has several sets of answers, so each became a gap. Moodle would read only the first."))
         stem = self._rich("".join(f"[[{place}]]{text}" if place else text for place, text in enumerate(around)))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
+from assessment.formats.moodle.cloze import GAP_START
 from assessment.formats.moodle.text import topic_of
 from eduadapt.markup.syntax import find_formulas
 
@@ -57,10 +58,11 @@ def split_items(text: str) -> Iterator[Item]:
     for number, source in enumerate(re.split(r"\r\n?|\n", text.encode(errors="replace").decode()), start=1):
         words = source.strip()
         if not words:
+            if item and not is_after_gap:
+                item.topics += tags
             is_after_gap, tags = True, []
         elif words.startswith("//"):
-            found = [tag.replace("\\]", "]").strip() for tag in TAG.findall(words)]
-            (item.topics if item and not is_after_gap else tags).extend(found)
+            tags += [tag.replace("\\]", "]").strip() for tag in TAG.findall(words)]
         elif heading := CATEGORY.match(words):
             category, is_after_gap = topic_of(heading[1]), True
         else:
@@ -69,7 +71,8 @@ def split_items(text: str) -> Iterator[Item]:
             if item and (not item.goes_on_with(words) if is_after_gap else _starts_another(item, words)):
                 yield item
                 item = None
-            item = item or Item(number, [*category, *tags])
+            item = item or Item(number, [*category])
+            item.topics += tags
             item.add(line)
             if is_mended:
                 item.warnings.append(
@@ -77,6 +80,7 @@ def split_items(text: str) -> Iterator[Item]:
                 )
             is_after_gap, tags = False, []
     if item:
+        item.topics += [] if is_after_gap else tags
         yield item
 
 
@@ -84,9 +88,7 @@ def _starts_another(item: Item, words: str) -> bool:
     """People leave out the empty line between questions."""
     if not item.lines[-1].rstrip().endswith("}") or item.is_open:
         return False
-    return words.startswith("::") or (
-        "{" in words and words.endswith(("{", "}")) and ":" not in words.partition("{")[2][:3]
-    )
+    return words.startswith("::") or ("{" in words and words.endswith(("{", "}")) and not GAP_START.search(words))
 
 
 def _hidden(line: str) -> tuple[str, bool]:

@@ -81,13 +81,18 @@ def test_formulas_and_prices_in_options_stay_whole(answers, options):
     assert only(f"Q{{{answers}}}").draft.content["options"] == options
 
 
+def test_a_tag_belongs_to_the_question_that_it_touches():
+    bank = read_gift("A {T}\n// [tag:b]\nB {T}\n\nC {T}\n// [tag:c]\n\n// [tag:none]\n\nD {T}")
+    assert [question.draft.topics for question in bank.questions] == [(), ("b",), ("c",), ()]
+
+
 def test_options_that_name_one_another_keep_their_order():
     assert not only("Q{~a ~b =All of the above}").draft.content["shuffle"]
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_missing_and_spare_empty_lines_change_nothing(ending):
-    lines = ["One {T}", "::2::Two {", "=a", "", "~b", "}", "Three {#1}", "", "::4::", "", "Four", "", "{=x}"]
+    lines = ["One {T}", "::2::Two {", "=a", "", "~b", "}", "Three {#1:2}", "", "::4::", "", "Four", "", "{=x}"]
     drafts = [question.draft for question in read_gift(ending.join(lines)).questions]
     assert [(draft.stem, draft.kind) for draft in drafts] == [
         *(("One", "truefalse"), ("Two", "choice"), ("Three", "numerical"), ("Four", "typed"))

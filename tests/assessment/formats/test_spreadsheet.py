@@ -48,6 +48,8 @@ def test_the_template_shows_each_type_and_reads_alike_from_a_workbook():
         "Question,Choice 1,Choice 2,Choice 3,Key\nQ,ant,bee,cow,2",
         "Question,Answer 1,Answer 2,Answer 3,Correct\nQ,ant,bee,cow,B",
         "Question,A,B,C,Answer\nQ,ant,bee,cow,Option B",
+        "Answer,C,B,A,Question\nB,cow,bee,ant,Q",
+        "Question,A,B,Distractor,Answer\nQ,ant,bee,cow,B",
         "Question,A,B,C,D,Answer\nQ,ant,,bee,cow,C",
         "Question,Right answer,Wrong 1,Wrong 2\nQ,bee,cow,ant",
     ],

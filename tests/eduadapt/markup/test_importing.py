@@ -93,6 +93,10 @@ def test_harmless_plain_text_is_left_alone(text):
     assert from_plain(text) == text
 
 
+def test_no_break_spaces_stay_only_where_they_have_a_purpose():
+    assert from_plain("Is\xa0it\xa05\xa0kg\xa0?") == "Is it\xa05\xa0kg\xa0?"
+
+
 PLAIN = [*"*_`~#>-+|<&![]():. \n1a", "**", "[html]", "&amp;", "[[1]]", "<a@b.c>", "---", "    ", "\\a", "\\*", "$one "]
 
 
