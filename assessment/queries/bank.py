@@ -19,15 +19,19 @@ from eduadapt.courses.queries.access import Visitor
 NO_TOPIC = "none"
 
 
+def _in_any_case(word: str) -> str:
+    """On SQLite, and in some locales of PostgreSQL, icontains ignores case only in English letters."""
+    return "".join(f"(?:{'|'.join(map(re.escape, {each, each.lower(), each.upper()}))})" for each in word)
+
+
 def bank_of(course: Course, *, search: str = "", topic: str = "", kind: str = "") -> QuerySet[Question]:
     """Each question comes with all that `draft_of` reads."""
     questions = course.questions.select_related("key__version").prefetch_related("topics", "key__version__passage")
     questions = questions.order_by("created_at", "name")
     for word in search.replace("\0", "").split()[:10]:
-        # On SQLite, icontains ignores case only in English letters.
         places = ("name", "key__version__stem", "key__version__passage__title")
         questions = questions.filter(
-            Q(*((f"{place}__iregex", re.escape(word[:100])) for place in places), _connector=Q.OR)
+            Q(*((f"{place}__regex", _in_any_case(word[:100])) for place in places), _connector=Q.OR)
         )
     if kind in QUESTION_TYPES:
         questions = questions.filter(key__version__kind=kind)

@@ -3,7 +3,6 @@
 import math
 import re
 import unicodedata
-from decimal import Decimal
 
 from eduadapt.tables.numbers import readings
 
@@ -12,7 +11,8 @@ RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+")
 VULGAR_FRACTION = re.compile("[¼-¾⅐-⅞]")
 PLAIN_SIGNS = str.maketrans("−–‐⁄×·⋅xXE", "---/*****e")
 FRACTION = re.compile(r"(?:(\d+) )?(\d+) ?/ ?(\d+)", re.ASCII)
-POWER = re.compile(r"(?:(.+?) ?e|(?:(.+?) ?\* ?)?10 ?(?:\^|\*\*)) ?[({]?([-+]?\d{1,3})[)}]?", re.ASCII)
+DIGITS = r"(\d+[.,]?\d*|[.,]\d+)"
+POWER = re.compile(rf"(?:{DIGITS} ?e|(?:{DIGITS} ?\* ?)?10 ?(?:\^|\*\*)) ?\(?([-+]?\d{{1,3}})\)?", re.ASCII)
 
 
 def values_of(text: str) -> list[float]:
@@ -28,9 +28,7 @@ def values_of(text: str) -> list[float]:
         whole, above, below = (int(part or 0) for part in fraction.groups())
         return [sign * (whole + above / below)] if below else []
     if power := POWER.fullmatch(text):
-        # Before a power of ten, nobody groups thousands.
-        digits = _decimals(power[1] or power[2] or "1")[:1]
-        values = [float(Decimal(repr(value)).scaleb(int(power[3]))) for value in digits]
+        values = [float(f"{(power[1] or power[2] or '1').replace(',', '.')}e{power[3]}")]
     else:
         values = _decimals(text)
     return [sign * value for value in values if math.isfinite(value)]

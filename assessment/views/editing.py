@@ -65,7 +65,7 @@ class Editing:
         self.form = self._form(sent, kind)
         is_unfinished = ("attach" in sent or self.refused_upload) and not self.form.is_valid()
         if "switch" in sent or "more" in sent or is_unfinished:
-            kind = self._kind(sent["switch"]) if "switch" in sent else kind
+            kind = self._kind(sent.get("switch")) if "switch" in sent else kind
             self.form = self._form(None, kind, typed=self.form.values(), more="more" in sent)
 
     def _kind(self, asked: str | None) -> str:
