@@ -185,7 +185,8 @@ def upload(site: Site, file: bytes) -> str:
     peaks = [peak for _used, peak in after.values()]
     return (
         f"preview in {previewed:.1f} s, saved in {seconds:.1f} s ({cpu:.1f} s of CPU), {len(shown)} steps of progress; "
-        f"peak {max(peaks):.0f} MB in one process, {sum(peaks):.0f} MB over all {len(peaks)}"
+        f"peak {max(peaks):.0f} MB in one process, {sum(peaks):.0f} MB over all {len(peaks)}, "
+        f"of which the idle site took {sum(peak for _used, peak in before.values()):.0f}"
     )
 
 

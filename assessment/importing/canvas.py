@@ -54,10 +54,7 @@ def read_canvas(table: Table) -> Reading | None:
         table, [(each.label, each.row) for each in students], named_places, cells.contents > Content.NEGATIVE
     )
     points = within_range(cells, list(columns.values()), notes)
-    texts: dict[str, str] = {}
-    responses = np.array(
-        [[texts.setdefault(row.cells[at - 1], row.cells[at - 1]) for at in columns] for row in rows], dtype=object
-    )
+    responses = np.array([[row.cells[at - 1] for at in columns] for row in rows], dtype=object)
     is_silent = responses == ""
     responses[is_silent] = None
     # An option that is only a picture has no text, which shows when such a response earns points.

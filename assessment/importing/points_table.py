@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from assessment.importing.attempts import Keep, When, pick_attempts
 from assessment.importing.canvas import read_canvas
-from assessment.importing.headings import question_key
+from assessment.importing.headings import LAST_REPORT_HEADING, question_key
 from assessment.importing.letters import read_letters
 from assessment.importing.matching import match_names
 from assessment.importing.moodle import read_moodle
@@ -138,10 +138,12 @@ def read_points_table(
 def _read(table: Table, known: set[str]) -> Reading:
     if not table.rows:
         raise TableError([table.problem(_("There are no students under the header."), row=table.header_number)])
-    if report := read_canvas(table) or read_moodle(table):
+    is_our_export = table.find_column(LAST_REPORT_HEADING) is not None
+    if not is_our_export and (report := read_canvas(table) or read_moodle(table)):
         return report
     identifiers = find_student_columns(table)
-    return read_letters(table, identifiers, known) or read_plain(table, identifiers, known)
+    letters = None if is_our_export else read_letters(table, identifiers, known)
+    return letters or read_plain(table, identifiers, known)
 
 
 def _with_results(table: Table, reading: Reading) -> Reading:

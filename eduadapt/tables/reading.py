@@ -64,6 +64,8 @@ def _from_header_on(records: Iterable[list[str]], filename: str) -> list[Row]:
     """The header and the rows under it, trimmed, without the empty ones."""
     rows: list[Row] = []
     width = 0
+    # A million cells of marks hold a handful of different texts, and each is kept once.
+    texts: dict[str, str] = {}
     for number, record in enumerate(records, start=1):
         joined = "".join(record)
         if not joined.strip():
@@ -72,6 +74,7 @@ def _from_header_on(records: Iterable[list[str]], filename: str) -> list[Row]:
             # Text copied from a web page, or typed on a Mac, looks the same and compares differently.
             record = [unicodedata.normalize("NFC", cell).replace("\xa0", " ") for cell in record]
         cells = list(map(str.strip, record))
+        cells = list(map(texts.setdefault, cells, cells))
         if any(cells[limits.MAX_COLUMNS :]):
             raise refusal(filename, _("There are more than %(limit)d columns.") % {"limit": limits.MAX_COLUMNS})
         del cells[limits.MAX_COLUMNS :]

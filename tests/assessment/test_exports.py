@@ -110,6 +110,9 @@ def test_questions_known_only_by_their_points_have_one_column(as_teacher, course
 @pytest.mark.parametrize("route", ["export_csv", "export_xlsx"])
 def test_an_export_with_several_attempts_reads_back(as_teacher, course, student, route):
     quiz = make_quiz(course, attempts_allowed=3)
+    # Beside "1: key", a question called "2" looks like one of Canvas's maxima.
+    for number in range(1, 5):
+        course.questions.filter(name=f"Q{number}").update(name=number)
     sit(quiz, student)
     sit(quiz, student, knows=lambda index: index)
     start(quiz, student)
