@@ -17,6 +17,7 @@ from eduadapt.tables.headers import USUAL_HEADINGS, heading_key
 # On a tie the earlier wins: commas also turn up in names and numbers, and the others hardly do.
 SEPARATORS = "\t;|,"
 DECLARED_SEPARATOR = re.compile(r'"?sep=([^\w\r\n"])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
+LINE = re.compile(r"[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n")
 SAMPLE_LENGTH = 200_000
 SAMPLE_ROWS = 100
 # A character that no text holds, for reading a list of one column.
@@ -43,7 +44,9 @@ def read_records(text: str, separator: str, filename: str) -> Iterator[list[str]
 
     def lines() -> Iterator[str]:
         nonlocal ended
-        for count, line in enumerate(io.StringIO(text, newline=""), start=1):
+        # StringIO would hold a second copy, at four bytes a character.
+        for count, found in enumerate(LINE.finditer(text), start=1):
+            line = found[0]
             if count > limits.MAX_SAVED_LINES:
                 raise refusal(filename, _("There are more than %(limit)d rows.") % {"limit": limits.MAX_ROWS})
             if line.count(separator) > limits.MAX_SAVED_COLUMNS:

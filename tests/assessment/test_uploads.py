@@ -80,7 +80,7 @@ def test_a_table_alone_gives_a_model_that_survives_typing_in_the_questions(as_te
 
     address = f"{url('edit_question', course.questions.get(name='Q1'))}?quiz={quiz.pk}"
     for number in range(1, 7):
-        sent = {"kind": "truefalse", "stem": "True?", "right": 0, "name": f"Q{number}", "points": 1, "next": ""}
+        sent = {"kind": "truefalse", "stem": "True?", "truth": 0, "name": f"Q{number}", "points": 1, "next": ""}
         address = as_teacher.post(address, sent).url
     learn(quiz)
     assert (address, quiz.activity.obstacle, current_model(quiz).id) == (url("quiz", quiz), "", model)
