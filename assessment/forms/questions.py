@@ -91,6 +91,8 @@ class QuestionForm(FaithfulForm):
             del self.fields["stem"], self.fields["feedback"], self.fields["passage"]
             return
         self.fields["stem"].label = self.editor.stem_label
+        # A column of chosen letters has a key to fix before anyone has typed in its question.
+        self.fields["stem"].required = bool(stored.stem) or kind != stored.kind
         if stored.stem.startswith(HTML_PREFIX):
             self.fields["stem"].help_text = _("This text is HTML, because it starts with [html]. Maths still works.")
         if not QUESTION_TYPES[kind].is_scored:

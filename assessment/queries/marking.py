@@ -6,6 +6,7 @@ from uuid import UUID
 
 from assessment.models import AnswerKey, Attempt, Mark, Question, Quiz
 from assessment.queries.answers import marks_by_hand
+from assessment.queries.changes import scoring
 from assessment.queries.items import Item
 from assessment.queries.labels import labels_by_question
 from assessment.queries.sheets import Sheet, sheet_of
@@ -24,7 +25,7 @@ def reads_alike(key: AnswerKey, item: Item) -> bool:
 
 def can_mark_for(key: AnswerKey, item: Item) -> bool:
     """Tell whether this key is a correction that the item's responses can be marked by."""
-    return key.data != item.key.data and reads_alike(key, item) and not item.is_essay
+    return scoring(key.data) != scoring(item.key.data) and reads_alike(key, item) and not item.is_essay
 
 
 def sheets_with_responses(quiz: Quiz) -> list[Sheet]:
@@ -124,7 +125,8 @@ def unmatched_answers(quiz: Quiz) -> list[Unmatched]:
         for index, pk in typed[version]:
             key = items[pk].key.data
             for gap, text in [] if given[index] is None else items[pk].type.unmatched(key, given[index]):
-                alike = text if key.get("exact") else comparable(text, case_matters=key.get("case_matters", False))
+                rules = key["gaps"][gap] if "gaps" in key else key
+                alike = text if rules.get("exact") else comparable(text, case_matters=rules.get("case_matters", False))
                 spellings[pk].setdefault((gap, alike), Counter())[text] += 1
     found = []
     for pk, groups in spellings.items():

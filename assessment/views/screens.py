@@ -66,6 +66,16 @@ class Screen:
         self.sheet, self.index = sheet_of(self.attempt.version_id), self.attempt.current
         self.item = self.sheet.askable[self.index]
         self.is_navigable = self.attempt.is_navigable and not self.is_walk
+        self.notice = self.notice or self._objection(self.index)
+
+    def _objection(self, index: int) -> str:
+        item, response = self.sheet.askable[index], self.attempt.given[index]
+        return item.type.objection(item.content, response) if self.is_navigable and response is not None else ""
+
+    @property
+    def objections(self) -> list[tuple[int, str]]:
+        """Saved answers that cannot be what the student meant, by the question's number."""
+        return [(at + 1, text) for at, index in enumerate(self.attempt.order) if (text := self._objection(index))]
 
     @cached_property
     def number(self) -> int:

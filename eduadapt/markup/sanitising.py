@@ -54,4 +54,5 @@ CLEANER = nh3.Cleaner(
 
 
 def sanitise(html: str) -> SafeString:
-    return SafeString(CLEANER.clean(html))
+    # A wide formula scrolls sideways on a phone, so it has to take the keyboard's focus.
+    return SafeString(CLEANER.clean(html).replace('<math display="block">', '<math display="block" tabindex="0">'))

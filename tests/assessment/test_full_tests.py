@@ -72,6 +72,13 @@ def test_pages_do_not_tell_whether_a_saved_answer_is_right(as_student, student, 
     assert "Secret" not in "".join(pages)
 
 
+def test_words_in_place_of_a_number_are_pointed_out_before_submitting(as_student, student, course, quiz):
+    key = {"answers": [{"value": 7, "tolerance": 0, "credit": 1, "feedback": ""}]}
+    add_questions(quiz, [create_question(course, Draft("Sum", 1, "numerical", "3 + 4?", {"unit": ""}, key))])
+    attempt = save(start(quiz, student), {4: "seven"})
+    assert "Check question 5. Type a number" in text_of(as_student.get(url("attempt", attempt) + "?summary"))
+
+
 def test_shuffled_options_stay_put_and_are_marked_by_what_they_say(as_student, student, course):
     quiz = make_quiz(course, 8, shuffles_options=True)
     page, firsts = as_student.get(url("attempt", start(quiz, student))), []

@@ -9,6 +9,7 @@ from assessment.routing.fitting import fit_items
 from assessment.routing.interface import Scale
 from assessment.services.attempts import record_answer, submit
 from assessment.services.questions import update_question
+from assessment.services.quizzes import create_quiz
 from eduadapt.courses.models import Result
 from tests.quizzes import (
     RIGHT,
@@ -58,6 +59,15 @@ def test_a_fixed_key_is_previewed_then_applied_with_history(as_teacher, course, 
     assert list(marks.values_list("points", "user__username")) == [(0, None), (1, "teacher")]
     assert "Student excellent → sufficient" in text_of(as_teacher.get(url("history", quiz, quiz.regrades.get())))
     assert "still use the old one" not in text_of(as_teacher.get(url("report", quiz)))
+
+
+def test_the_key_of_uploaded_letters_is_fixed_without_typing_in_the_question(as_teacher, course):
+    upload(create_quiz(course, title="Paper"), "student,Q1,Q2\nKEY,A,B\none,A,B\ntwo,B,B", maxima=[1, 1])
+    question = course.questions.get(name="Q1")
+    sent = {"kind": "choice", "name": "Q1", "points": 1, "stem": "", "option_0": "A", "option_1": "B", "right": 1}
+    assert as_teacher.post(url("edit_question", question), sent).url.startswith(url("regrade", question))
+    as_teacher.post(url("regrade", question))
+    assert scores() == {"one": 1, "two": 2}
 
 
 def test_a_key_for_other_options_regrades_nothing(as_teacher, course, student, quiz):

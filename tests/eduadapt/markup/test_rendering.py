@@ -44,7 +44,8 @@ def test_markdown_gives_emphasis_lists_code_and_tables():
 )
 def test_each_delimiter_gives_mathml(text, display):
     formula = "<mrow><msup><mi>x</mi><mn>2</mn></msup></mrow></math>"
-    assert f'<math display="{display}">{formula}' in render_markdown(f"For $5, find {text}.")
+    focus = ' tabindex="0"' if display == "block" else ""
+    assert f'<math display="{display}"{focus}>{formula}' in render_markdown(f"For $5, find {text}.")
     assert render_inline(text) == f'<math display="inline">{formula}'
 
 
