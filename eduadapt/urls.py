@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("eduadapt.courses.urls")),
     path("", include("eduadapt.jobs.urls")),
     path("", include("assessment.urls")),
+    path("", include("sequences.urls")),
     path("admin/", admin.site.urls),
     path("healthz", healthz, name="healthz"),
 ]

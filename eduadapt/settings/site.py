@@ -11,6 +11,7 @@ INSTALLED_APPS = [
     "eduadapt.jobs",
     "eduadapt.markup",
     "assessment",
+    "sequences",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
