@@ -8,5 +8,8 @@ class SequencesConfig(AppConfig):
 
     def ready(self) -> None:
         from eduadapt import registry
+        from eduadapt.jobs.kinds import register_job
+        from sequences.services.analysing import ANALYSE
 
         registry.demo_builders.append("sequences.demo.build")
+        register_job(ANALYSE, "sequences.tasks.analysing.analyse_series", queue="long")
