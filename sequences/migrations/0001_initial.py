@@ -15,6 +15,35 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Analysis",
+            fields=[
+                ("series", models.UUIDField(primary_key=True, serialize=False)),
+                ("findings", models.JSONField()),
+                ("pool", models.JSONField(help_text="How many courses, classes and students went into it.")),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "verbose_name_plural": "analyses",
+            },
+        ),
+        migrations.CreateModel(
+            name="PublishedRule",
+            fields=[
+                ("series", models.UUIDField(primary_key=True, serialize=False)),
+                (
+                    "method",
+                    models.CharField(
+                        choices=[("evidence", "Evidence"), ("gain-ratio", "Gain-ratio tree")], max_length=10
+                    ),
+                ),
+                ("handouts", models.JSONField(help_text="The codes of the handouts that it may give.")),
+                ("explores", models.BooleanField(default=True)),
+                ("rule", models.JSONField()),
+                ("published_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Study",
             fields=[
                 (
