@@ -1,5 +1,5 @@
 from sequences.models.findings import Analysis, PublishedRule
-from sequences.models.studies import Allocation, Completion, Handout, ImportedScore, Study, Unit
+from sequences.models.studies import Allocation, Completion, Handout, ImportedScore, Study, Unit, UnitFile
 from sequences.models.traits import Trait, TraitValue
 
 __all__ = [
@@ -13,4 +13,5 @@ __all__ = [
     "Trait",
     "TraitValue",
     "Unit",
+    "UnitFile",
 ]

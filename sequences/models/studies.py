@@ -21,6 +21,7 @@ class Study(models.Model):
     traits = models.ManyToManyField(Trait, blank=True, related_name="studies")
     pretest = models.ForeignKey(Activity, null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
     posttest = models.ForeignKey(Activity, null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
+    has_measures = models.BooleanField(default=False, help_text="The teacher has chosen the tests and traits.")
     constraints = models.JSONField(default=list, blank=True, help_text="Pairs of units, the first before the second.")
     handed_out_at = models.DateTimeField(null=True, blank=True, help_text="From then on late joiners get one too.")
 
@@ -49,6 +50,26 @@ class Unit(models.Model):
         return self.title
 
 
+class UnitFile(models.Model):
+    """A picture in a unit's text, or an attachment. Units that hold the same content share one stored file."""
+
+    unit = models.ForeignKey(Unit, on_delete=models.CASCADE, related_name="files")
+    name = models.CharField(max_length=40, help_text="Made from its content.")
+    filename = models.CharField(max_length=255, blank=True, help_text="Empty for a picture in the text.")
+
+    class Meta:
+        ordering = ["filename"]
+        constraints = [models.UniqueConstraint(fields=["unit", "name"], name="one_unit_file_per_name")]
+
+    def __str__(self) -> str:
+        return self.filename or self.name
+
+    @property
+    def path(self) -> str:
+        """Its place in the default storage."""
+        return f"units/{self.name}"
+
+
 class Handout(models.Model):
     """One order of the units. Its code means the same order in every study of the series."""
 
@@ -61,6 +82,10 @@ class Handout(models.Model):
         constraints = [models.UniqueConstraint(fields=["study", "number"], name="one_handout_per_number")]
 
     def __str__(self) -> str:
+        return self.code
+
+    @property
+    def code(self) -> str:
         return f"C{self.number}"
 
 
