@@ -65,6 +65,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "has_measures",
+                    models.BooleanField(default=False, help_text="The teacher has chosen the tests and traits."),
+                ),
+                (
                     "constraints",
                     models.JSONField(
                         blank=True, default=list, help_text="Pairs of units, the first before the second."
@@ -304,6 +308,26 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="UnitFile",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(help_text="Made from its content.", max_length=40)),
+                (
+                    "filename",
+                    models.CharField(blank=True, help_text="Empty for a picture in the text.", max_length=255),
+                ),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="files", to="sequences.unit"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["filename"],
+            },
+        ),
         migrations.AddConstraint(
             model_name="handout",
             constraint=models.UniqueConstraint(fields=("study", "number"), name="one_handout_per_number"),
@@ -319,5 +343,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="completion",
             constraint=models.UniqueConstraint(fields=("unit", "learner"), name="one_completion_per_unit"),
+        ),
+        migrations.AddConstraint(
+            model_name="unitfile",
+            constraint=models.UniqueConstraint(fields=("unit", "name"), name="one_unit_file_per_name"),
         ),
     ]
