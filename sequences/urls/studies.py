@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from sequences.views import studies
+
+urlpatterns = [
+    path("courses/<uuid:course_id>/studies/new/", studies.new_study, name="new_study"),
+    path("studies/<uuid:study_id>/", studies.study_page, name="study"),
+]

@@ -1,0 +1,77 @@
+"""Give students their handouts."""
+
+from collections.abc import Collection, Iterator
+from uuid import UUID
+
+import numpy as np
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from eduadapt.courses.models import Assignment
+from eduadapt.courses.services.assigning import assign
+from sequences.models import Allocation, Handout, Study
+from sequences.queries.participants import Participant, participants_of
+from sequences.services.analysing import request_analysis
+from sequences.services.rules import chances_by_rule
+from sequences.services.studies import lock
+
+
+@transaction.atomic
+def hand_out(study: Study, *, seed: int | None = None) -> list[Allocation]:
+    """Give a handout to everyone who has none, and from now on to late joiners. A draft goes to the whole course."""
+    lock(study)
+    if not study.handouts.exists():
+        raise ValidationError(_("Pick the orders first."))
+    if study.handed_out_at is None:
+        if not study.activity.assignments.exists():
+            assign(study.activity, [Assignment()])
+        study.handed_out_at = timezone.now()
+        study.save(update_fields=["handed_out_at"])
+    return allocate(study, seed=seed)
+
+
+@transaction.atomic
+def allocate(study: Study, learner_ids: Collection[UUID] | None = None, *, seed: int | None = None) -> list[Allocation]:
+    """Draw for these students, or all, unless they hold a handout or are past the posttest that it could affect."""
+    lock(study)
+    everyone = participants_of(study)
+    waiting = [each for each in everyone if each.allocation is None and not each.has_taken_posttest]
+    if learner_ids is not None:
+        waiting = [each for each in waiting if each.learner.pk in learner_ids]
+    if not waiting:
+        return []
+    handouts = {each.code: each for each in study.handouts.all()}
+    chance = np.random.default_rng(seed)
+    if ruled := chances_by_rule(study, waiting):
+        drawn, how = _by_chances(ruled[0], chance), ruled[1]
+    else:
+        drawn, how = _balanced(list(handouts), waiting, everyone, chance), Allocation.How.RANDOM
+    return Allocation.objects.bulk_create(
+        Allocation(study=study, learner=each.learner, group=each.group, handout=handouts[code], how=how, chances=odds)
+        for each, (code, odds) in zip(waiting, drawn, strict=True)
+    )
+
+
+def _by_chances(chances: list[dict[str, float]], chance: np.random.Generator) -> Iterator[tuple[str, dict[str, float]]]:
+    for own in chances:
+        shares = np.array(list(own.values()))
+        yield list(own)[chance.choice(len(own), p=shares / shares.sum())], own
+
+
+def _balanced(
+    codes: list[str], waiting: list[Participant], everyone: list[Participant], chance: np.random.Generator
+) -> Iterator[tuple[str, dict[str, float]]]:
+    return _by_chances([dict.fromkeys(codes, 1 / len(codes))] * len(waiting), chance)
+
+
+@transaction.atomic
+def override(student: Participant, handout: Handout) -> None:
+    """The teacher's own choice. The draw that it replaces stays on record."""
+    lock(student.study)
+    if student.allocation is None or student.allocation.handout != handout:
+        how = Allocation.How.TEACHER
+        student.study.allocations.create(learner=student.learner, group=student.group, handout=handout, how=how)
+        if student.has_taken_posttest:
+            request_analysis(student.study)

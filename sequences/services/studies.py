@@ -1,0 +1,119 @@
+"""Make a study, and choose its units and their orders."""
+
+import uuid
+from collections.abc import Sequence
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Max
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from eduadapt.courses.models import Activity, Course
+from sequences.models import Allocation, Handout, Study, Unit, UnitFile
+
+STUDY = "study"
+MOST_UNITS = 12
+MOST_HANDOUTS = 24
+
+
+@transaction.atomic
+def create_study(course: Course, title: str) -> Study:
+    study_id = uuid.uuid4()
+    link = reverse("sequences:study", args=[study_id])
+    study = Study.objects.create(
+        activity=Activity.objects.create(id=study_id, course=course, kind=STUDY, title=title, link=link)
+    )
+    _note_obstacle(study)
+    return study
+
+
+def lock(study: Study) -> None:
+    """Make others who change the study wait, and read what they changed."""
+    study.handed_out_at = Study.objects.select_for_update(no_key=True).get(pk=study.pk).handed_out_at
+
+
+def units_are_fixed(study: Study) -> bool:
+    """Classes can be compared only if they had the same units."""
+    return Allocation.objects.filter(study__series=study.series).exists()
+
+
+@transaction.atomic
+def add_unit(study: Study, title: str, text: str = "") -> Unit:
+    """The orders picked so far are dropped, since they lack it."""
+    _before_changing_units(study)
+    if study.units.count() >= MOST_UNITS:
+        raise ValidationError(_("A study can have at most %(most)d units.") % {"most": MOST_UNITS})
+    number = (study.units.aggregate(last=Max("number"))["last"] or 0) + 1
+    return Unit.objects.create(study=study, number=number, title=title, text=text)
+
+
+@transaction.atomic
+def delete_unit(unit: Unit) -> None:
+    study = unit.study
+    _before_changing_units(study)
+    study.constraints = [pair for pair in study.constraints if unit.number not in pair]
+    study.save(update_fields=["constraints"])
+    unit.delete()
+
+
+def _before_changing_units(study: Study) -> None:
+    lock(study)
+    if units_are_fixed(study):
+        raise ValidationError(_("Students already hold handouts, so units can be edited but not added or deleted."))
+    set_handouts(study, [])
+
+
+@transaction.atomic
+def set_handouts(study: Study, orders: Sequence[Sequence[int]]) -> list[Handout]:
+    """Make these orders of unit numbers its handouts. An order has the same code throughout the series."""
+    lock(study)
+    wanted = list(dict.fromkeys(map(tuple, orders)))
+    numbers = list(study.units.values_list("number", flat=True))
+    if study.allocations.exists():
+        raise ValidationError(_("Students already hold these handouts, so the orders can no longer change."))
+    if len(wanted) > MOST_HANDOUTS:
+        raise ValidationError(_("A study can have at most %(most)d handouts.") % {"most": MOST_HANDOUTS})
+    if any(sorted(order) != numbers for order in wanted):
+        raise ValidationError(_("An order must name each unit once."))
+    if not all(_obeys(order, study.constraints) for order in wanted):
+        raise ValidationError(_("That order puts a unit before one that must come first."))
+    study.handouts.all().delete()
+    known = {tuple(each.order): each.number for each in Handout.objects.filter(study__series=study.series)}
+    for order in wanted:
+        known.setdefault(order, max(known.values(), default=0) + 1)
+    handouts = Handout.objects.bulk_create(Handout(study=study, number=known[each], order=each) for each in wanted)
+    _note_obstacle(study)
+    return list(study.handouts.all()) if handouts else []
+
+
+def _obeys(order: Sequence[int], constraints: Sequence[Sequence[int]]) -> bool:
+    return all(order.index(first) < order.index(second) for first, second in constraints)
+
+
+def _note_obstacle(study: Study) -> None:
+    study.activity.obstacle = "" if study.handouts.exists() else _("Write its units and pick their orders first.")
+    study.activity.save(update_fields=["obstacle"])
+
+
+@transaction.atomic
+def copy_study(study: Study, course: Course) -> Study:
+    """The same study for another class. It keeps the series, so that their results pool."""
+    copy = create_study(course, study.activity.title)
+    copy.series, copy.constraints = study.series, study.constraints
+    copy.save()
+    for unit in study.units.prefetch_related("files"):
+        twin = Unit.objects.create(study=copy, number=unit.number, title=unit.title, text=unit.text)
+        UnitFile.objects.bulk_create(
+            UnitFile(unit=twin, name=each.name, filename=each.filename) for each in unit.files.all()
+        )
+    set_handouts(copy, [handout.order for handout in study.handouts.all()])
+    return copy
+
+
+@transaction.atomic
+def delete_study(study: Study) -> None:
+    lock(study)
+    if study.allocations.exists():
+        raise ValidationError(_("Students hold its handouts, so it cannot be deleted. You can make it a draft again."))
+    study.activity.delete()
