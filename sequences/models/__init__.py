@@ -1,4 +1,5 @@
 from sequences.models.findings import Analysis, PublishedRule
+from sequences.models.questionnaires import Item, Questionnaire, Reply, Scale, Tally
 from sequences.models.studies import Allocation, Completion, Handout, ImportedScore, Study, Unit, UnitFile
 from sequences.models.traits import Trait, TraitValue
 
@@ -8,8 +9,13 @@ __all__ = [
     "Completion",
     "Handout",
     "ImportedScore",
+    "Item",
     "PublishedRule",
+    "Questionnaire",
+    "Reply",
+    "Scale",
     "Study",
+    "Tally",
     "Trait",
     "TraitValue",
     "Unit",

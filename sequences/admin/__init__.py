@@ -1,0 +1,3 @@
+from sequences.admin import questionnaires
+
+__all__ = ["questionnaires"]

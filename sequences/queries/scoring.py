@@ -1,0 +1,70 @@
+"""From answers to the levels of scales and traits."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from statistics import fmean
+
+from sequences.models.questionnaires import AGREEMENT, Answers, Item, Questionnaire, Scale
+
+POINTS = len(AGREEMENT)
+
+
+def even_cuts(levels: int) -> list[float]:
+    return [round(1 + (POINTS - 1) * step / levels, 2) for step in range(1, levels)]
+
+
+@dataclass(frozen=True)
+class Score:
+    scale: Scale
+    level: str = ""  # empty with too few answers
+    mean: float | None = None  # None too for a scale that joins two others
+
+
+class Layout:
+    """A questionnaire's items and scales, read once for any number of students."""
+
+    def __init__(self, questionnaire: Questionnaire) -> None:
+        self.every_item = list(Item.objects.filter(questionnaire=questionnaire))
+        self.items = [item for item in self.every_item if not item.is_retired]
+        self.scales = list(Scale.objects.filter(questionnaire=questionnaire))
+        self.items_of = {scale: [item for item in self.items if item.scale_id == scale.pk] for scale in self.scales}
+        self.parts_of = {scale: [part for part in self.scales if part.part_of_id == scale.pk] for scale in self.scales}
+
+    def is_required(self, item: Item) -> bool:
+        """Nothing sensitive has to be answered."""
+        sensitive = [scale for scale in self.scales if scale.is_sensitive]
+        feeding = {each.pk for scale in sensitive for each in (scale, *self.parts_of[scale])}
+        return item.is_required and not item.is_sensitive and item.scale_id not in feeding
+
+    def levels(self, scale: Scale) -> list[str]:
+        parts = self.parts_of[scale]
+        return ["/".join(pair) for pair in product(*(part.levels for part in parts))] if parts else scale.levels
+
+    def score(self, scale: Scale, answers: Answers) -> Score:
+        """The mean of the answered items, if those are at least half of the ones that the student was asked."""
+        if parts := self.parts_of[scale]:
+            levels = [self.score(part, answers).level for part in parts]
+            return Score(scale, "/".join(levels) if all(levels) else "")
+        asked = [(item, answers[item.key]) for item in self.items_of[scale] if item.key in answers]
+        points = [POINTS + 1 - float(given) if item.is_reversed else float(given) for item, given in asked if given]
+        if not points or 2 * len(points) < len(asked):
+            return Score(scale)
+        # Rounded as it is shown, so that a mean of 2.33 reaches a cut of 2.33.
+        mean = round(fmean(points), 2)
+        return Score(scale, scale.levels[bisect_right(scale.cuts, mean)], mean)
+
+    def profile(self, answers: Answers) -> list[Score]:
+        return [self.score(scale, answers) for scale in self.scales]
+
+    def trait_sources(self) -> Iterator[tuple[Scale | Item, str, list[str]]]:
+        """The scales and choices that give a trait, each with the trait's name and levels."""
+        yield from ((item, item.trait_name, item.options) for item in self.items if item.trait_name)
+        yield from ((scale, scale.name, self.levels(scale)) for scale in self.scales if scale.part_of_id is None)
+
+    def trait_levels(self, answers: Answers) -> dict[str, str]:
+        """The levels that these answers give, by the trait's id."""
+        chosen = {str(item.trait_id): str(answers.get(item.key) or "") for item in self.items if item.trait_id}
+        scored = {str(scale.trait_id): self.score(scale, answers).level for scale in self.scales if scale.trait_id}
+        return {trait: level for trait, level in (chosen | scored).items() if level}
