@@ -44,6 +44,47 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Questionnaire",
+            fields=[
+                (
+                    "activity",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="questionnaire",
+                        serialize=False,
+                        to="courses.activity",
+                    ),
+                ),
+                ("introduction", models.TextField(blank=True, verbose_name="introduction")),
+                ("is_anonymous", models.BooleanField(default=False)),
+                ("is_closed", models.BooleanField(default=False)),
+                (
+                    "ready_made",
+                    models.CharField(blank=True, help_text="The ready-made one that it began as.", max_length=30),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "questionnaire",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="sequences.questionnaire",
+                    ),
+                ),
+                ("people", models.PositiveIntegerField(default=0)),
+                ("counts", models.TextField(blank=True, editable=False)),
+            ],
+            options={
+                "verbose_name_plural": "tallies",
+            },
+        ),
+        migrations.CreateModel(
             name="Study",
             fields=[
                 (
@@ -246,6 +287,113 @@ class Migration(migrations.Migration):
             field=models.ManyToManyField(blank=True, related_name="studies", to="sequences.trait"),
         ),
         migrations.CreateModel(
+            name="Scale",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=80, verbose_name="name")),
+                ("description", models.CharField(blank=True, max_length=300, verbose_name="description")),
+                ("levels", models.JSONField(blank=True, default=list, help_text="Their names, lowest first.")),
+                (
+                    "cuts",
+                    models.JSONField(
+                        blank=True, default=list, help_text="The mean at which each level after the first starts."
+                    ),
+                ),
+                ("is_sensitive", models.BooleanField(default=False)),
+                (
+                    "part_of",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="parts",
+                        to="sequences.scale",
+                    ),
+                ),
+                (
+                    "questionnaire",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="scales", to="sequences.questionnaire"
+                    ),
+                ),
+                (
+                    "trait",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="scales",
+                        to="sequences.trait",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Item",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.PositiveIntegerField(default=0)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("choice", "Choice"),
+                            ("likert", "Agree or disagree"),
+                            ("number", "Number"),
+                            ("text", "Free text"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("text", models.CharField(max_length=500, verbose_name="question")),
+                ("is_required", models.BooleanField(default=True, verbose_name="required")),
+                ("options", models.JSONField(blank=True, default=list)),
+                ("minimum", models.FloatField(blank=True, null=True, verbose_name="lowest allowed")),
+                ("maximum", models.FloatField(blank=True, null=True, verbose_name="highest allowed")),
+                ("is_reversed", models.BooleanField(default=False, verbose_name="reversed")),
+                (
+                    "trait_name",
+                    models.CharField(
+                        blank=True, help_text="The trait that a choice is kept as, if any.", max_length=80
+                    ),
+                ),
+                ("is_sensitive", models.BooleanField(default=False)),
+                ("is_retired", models.BooleanField(default=False)),
+                (
+                    "questionnaire",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="items", to="sequences.questionnaire"
+                    ),
+                ),
+                (
+                    "scale",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="items",
+                        to="sequences.scale",
+                    ),
+                ),
+                (
+                    "trait",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="items",
+                        to="sequences.trait",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["position", "pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="TraitValue",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -326,6 +474,38 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["filename"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Reply",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("answers", models.JSONField(default=dict)),
+                (
+                    "levels",
+                    models.JSONField(default=dict, help_text="What it last told each trait, by the trait's id."),
+                ),
+                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "learner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="replies", to="accounts.learner"
+                    ),
+                ),
+                (
+                    "questionnaire",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="replies",
+                        to="sequences.questionnaire",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "replies",
+                "constraints": [
+                    models.UniqueConstraint(fields=("questionnaire", "learner"), name="one_reply_per_learner")
+                ],
             },
         ),
         migrations.AddConstraint(
