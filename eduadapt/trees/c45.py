@@ -12,11 +12,21 @@ GAIN_SLACK = 1e-3
 MANY_CATEGORIES = 0.3
 
 
-def learn_tree(examples: Examples, *, prune: bool = True, min_leaf: float = 2, max_depth: int | None = None) -> Node:
-    """Grow a tree whose every test sends at least `min_leaf` rows down two of its branches, and prune it."""
+def learn_tree(
+    examples: Examples,
+    *,
+    prune: bool = True,
+    min_leaf: float = 2,
+    max_depth: int | None = None,
+    ratio_alone: bool = False,
+) -> Node:
+    """Grow a tree whose every test sends at least `min_leaf` rows down two of its branches, and prune it.
+
+    With `ratio_alone` the highest gain ratio wins, even where C4.5 would refuse it for a gain below the average.
+    """
     if min_leaf < 1:
         raise ValueError("A leaf must hold at least one row.")
-    chooser = _SplitChooser(examples, min_leaf)
+    chooser = _SplitChooser(examples, min_leaf, ratio_alone)
     everything: Portion = (np.arange(len(examples)), None)
     root = Node(examples.class_weights(*everything))
     waiting = [(root, everything, 0)]
@@ -39,9 +49,10 @@ def learn_tree(examples: Examples, *, prune: bool = True, min_leaf: float = 2, m
 class _SplitChooser:
     """Scores every column at once. Information is in bits, summed over rows rather than averaged."""
 
-    def __init__(self, examples: Examples, min_leaf: float) -> None:
+    def __init__(self, examples: Examples, min_leaf: float, ratio_alone: bool) -> None:
         self.examples = examples
         self.min_leaf = min_leaf
+        self.ratio_alone = ratio_alone
         self.columns = np.arange(examples.features.shape[1])
         self.nominal = np.array(list(examples.categories), dtype=np.intp)
         ordinary = np.ones(len(self.columns), dtype=bool)
@@ -64,10 +75,11 @@ class _SplitChooser:
             branch_logs[self.nominal] = _x_log_x(sizes).sum(axis=1)
             usable[self.nominal] = (sizes > self.min_leaf - TIE).sum(axis=1) >= 2
 
-        averaged = gains[usable & self.averaged]
-        if not len(averaged):
-            return None
-        usable &= gains >= averaged.sum() / len(averaged) - GAIN_SLACK
+        if not self.ratio_alone:
+            averaged = gains[usable & self.averaged]
+            if not len(averaged):
+                return None
+            usable &= gains >= averaged.sum() / len(averaged) - GAIN_SLACK
         # Rows with a missing value count as one more branch.
         split_information = total * np.log2(total) - branch_logs - _x_log_x(total - known_sizes)
         ratios = np.divide(gains * total, split_information, out=np.zeros(len(gains)), where=usable)
