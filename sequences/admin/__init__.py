@@ -1,3 +1,3 @@
-from sequences.admin import questionnaires
+from sequences.admin import findings, questionnaires
 
-__all__ = ["questionnaires"]
+__all__ = ["findings", "questionnaires"]
