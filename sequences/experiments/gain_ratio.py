@@ -27,7 +27,7 @@ class Branch:
 
     @property
     def levels(self) -> dict[str, str]:
-        return {trait: level for trait, level in self.path}
+        return {step[0]: step[1] for step in self.path}
 
 
 @dataclass(frozen=True)
