@@ -29,5 +29,8 @@ course_tabs: dict[str, CourseTab] = {}
 # Called with the ids of a course, a duplicate learner and the learner to keep, inside the merge's transaction.
 learner_mergers: list[Callable[[UUID, UUID, UUID], None]] = []
 
+# Called with an activity's id and the ids of the learners who have new results in it, inside that transaction.
+result_listeners: list[Callable[[UUID, set[UUID]], None]] = []
+
 # Dotted paths, so that only the demo imports them. Each takes the demo course and adds simulated content to it.
 demo_builders: list[str] = []

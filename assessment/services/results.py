@@ -6,6 +6,7 @@ from uuid import UUID
 from assessment.models import Attempt, Quiz
 from assessment.queries.attempts import counting
 from assessment.queries.sheets import sheet_of
+from eduadapt import registry
 from eduadapt.courses.models import Result
 
 Status = Result.Status
@@ -22,7 +23,9 @@ def record_results(quiz: Quiz, learner_ids: Collection[UUID] | None = None) -> N
     history = Result.objects.filter(activity=quiz.pk, **theirs).order_by("known_at", "pk")
     latest = {result.learner_id: result for result in history}
     results = (_result(quiz, learner, counted.get(learner), latest.get(learner)) for learner in counted | latest)
-    Result.objects.bulk_create(filter(None, results))
+    if new := Result.objects.bulk_create(filter(None, results)):
+        for listener in registry.result_listeners:
+            listener(quiz.pk, {result.learner_id for result in new})
 
 
 def _result(quiz: Quiz, learner_id: UUID, attempt: Attempt | None, latest: Result | None) -> Result | None:

@@ -1,3 +1,3 @@
-from sequences.admin import findings, questionnaires
+from sequences.admin import findings, questionnaires, studies
 
-__all__ = ["findings", "questionnaires"]
+__all__ = ["findings", "questionnaires", "studies"]

@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 
 from eduadapt.courses.models import Activity
 from sequences.models import Study
-from sequences.queries.participants import Participant, Step, progress_in
+from sequences.queries.participants import Participant, Step
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,13 @@ class Line:
     action: str = ""
 
 
-def steps_for_teacher(study: Study) -> list[Line]:
+def steps_for_teacher(study: Study, students: list[Participant]) -> list[Line]:
     """The last is never done, so there is always a next."""
 
     def page(name: str, *more: str) -> str:
         return reverse(name, args=[study.pk, *more])
 
-    units, handouts, students = study.units.count(), study.handouts.count(), progress_in(study)
+    units, handouts = study.units.count(), study.handouts.count()
     at = Counter(each.step for each in students)
     counts = {
         "all": len(students),

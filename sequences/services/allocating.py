@@ -1,9 +1,8 @@
 """Give students their handouts."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from uuid import UUID
 
-import numpy as np
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
@@ -11,11 +10,16 @@ from django.utils.translation import gettext as _
 
 from eduadapt.courses.models import Assignment
 from eduadapt.courses.services.assigning import assign
+from sequences.experiments import assignment
 from sequences.models import Allocation, Handout, Study
 from sequences.queries.participants import Participant, participants_of
 from sequences.services.analysing import request_analysis
 from sequences.services.rules import chances_by_rule
-from sequences.services.studies import lock
+
+
+def lock(study: Study) -> None:
+    """Make others who change the study wait, and read what they changed."""
+    study.handed_out_at = Study.objects.select_for_update(no_key=True).get(pk=study.pk).handed_out_at
 
 
 @transaction.atomic
@@ -43,27 +47,21 @@ def allocate(study: Study, learner_ids: Collection[UUID] | None = None, *, seed:
     if not waiting:
         return []
     handouts = {each.code: each for each in study.handouts.all()}
-    chance = np.random.default_rng(seed)
-    if ruled := chances_by_rule(study, waiting):
-        drawn, how = _by_chances(ruled[0], chance), ruled[1]
-    else:
-        drawn, how = _balanced(list(handouts), waiting, everyone, chance), Allocation.How.RANDOM
+    chances, how = chances_by_rule(study, waiting) or (None, Allocation.How.RANDOM)
+    held = [each.allocation for each in everyone if each.allocation and each.allocation.how == Allocation.How.RANDOM]
+    pretests, earlier = [each.pretest for each in waiting], [each.handout.code for each in held]
+    draws = assignment.assign(list(handouts), pretests, earlier=earlier, chances=chances, seed=seed)
     return Allocation.objects.bulk_create(
-        Allocation(study=study, learner=each.learner, group=each.group, handout=handouts[code], how=how, chances=odds)
-        for each, (code, odds) in zip(waiting, drawn, strict=True)
+        Allocation(
+            study=study,
+            learner=student.learner,
+            group=student.group,
+            handout=handouts[draw.handout],
+            how=how,
+            chances=draw.chances,
+        )
+        for student, draw in zip(waiting, draws, strict=True)
     )
-
-
-def _by_chances(chances: list[dict[str, float]], chance: np.random.Generator) -> Iterator[tuple[str, dict[str, float]]]:
-    for own in chances:
-        shares = np.array(list(own.values()))
-        yield list(own)[chance.choice(len(own), p=shares / shares.sum())], own
-
-
-def _balanced(
-    codes: list[str], waiting: list[Participant], everyone: list[Participant], chance: np.random.Generator
-) -> Iterator[tuple[str, dict[str, float]]]:
-    return _by_chances([dict.fromkeys(codes, 1 / len(codes))] * len(waiting), chance)
 
 
 @transaction.atomic

@@ -12,15 +12,14 @@ from eduadapt.courses.queries.assignments import Audience
 from eduadapt.courses.queries.work import FINISHED
 from sequences.models import Allocation, Completion, ImportedScore, Study, Unit
 from sequences.queries.participants import Participant, Step, progress_in
-from sequences.services.allocating import allocate
+from sequences.services.allocating import allocate, lock
 from sequences.services.analysing import request_analysis
 
 
 @transaction.atomic
 def advance(study: Study, learner_ids: Collection[UUID] | None = None) -> None:
     """Bring these students, or all, up to date. Asking twice changes nothing."""
-    # The activity's lock keeps two tabs from writing everything twice, and a change of audience from slipping between.
-    Activity.objects.select_for_update(no_key=True).get(pk=study.pk)
+    lock(study)
     students = [each for each in progress_in(study, learner_ids) if each.assignment and each.assignment.pk]
     late = [each.learner.pk for each in students if each.step == Step.WAITING]
     if late and study.handed_out_at:
@@ -34,7 +33,8 @@ def advance(study: Study, learner_ids: Collection[UUID] | None = None) -> None:
 
 def _open(activity: Activity, students: list[Participant]) -> None:
     if students:
-        find = Audience(activity.assignments.all()).assignment_of
+        theirs = Q(learner=None) | Q(learner=students[0].learner) if len(students) == 1 else Q()
+        find = Audience(activity.assignments.filter(theirs)).assignment_of
         lacking = [each.learner for each in students if not find(each.learner.pk, each.enrolment.group_id)]
         Assignment.objects.bulk_create(Assignment(activity=activity, learner=learner) for learner in lacking)
 

@@ -10,7 +10,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from eduadapt.courses.models import Activity, Course
+from sequences.experiments.orders import Orders
 from sequences.models import Allocation, Handout, Study, Unit, UnitFile
+from sequences.services.allocating import lock
+from sequences.services.measures import copy_measures
 
 STUDY = "study"
 MOST_UNITS = 12
@@ -26,11 +29,6 @@ def create_study(course: Course, title: str) -> Study:
     )
     _note_obstacle(study)
     return study
-
-
-def lock(study: Study) -> None:
-    """Make others who change the study wait, and read what they changed."""
-    study.handed_out_at = Study.objects.select_for_update(no_key=True).get(pk=study.pk).handed_out_at
 
 
 def units_are_fixed(study: Study) -> bool:
@@ -76,7 +74,7 @@ def set_handouts(study: Study, orders: Sequence[Sequence[int]]) -> list[Handout]
         raise ValidationError(_("A study can have at most %(most)d handouts.") % {"most": MOST_HANDOUTS})
     if any(sorted(order) != numbers for order in wanted):
         raise ValidationError(_("An order must name each unit once."))
-    if not all(_obeys(order, study.constraints) for order in wanted):
+    if not all(map(Orders(numbers, study.constraints).allows, wanted)):
         raise ValidationError(_("That order puts a unit before one that must come first."))
     study.handouts.all().delete()
     known = {tuple(each.order): each.number for each in Handout.objects.filter(study__series=study.series)}
@@ -84,11 +82,21 @@ def set_handouts(study: Study, orders: Sequence[Sequence[int]]) -> list[Handout]
         known.setdefault(order, max(known.values(), default=0) + 1)
     handouts = Handout.objects.bulk_create(Handout(study=study, number=known[each], order=each) for each in wanted)
     _note_obstacle(study)
-    return list(study.handouts.all()) if handouts else []
+    return handouts
 
 
-def _obeys(order: Sequence[int], constraints: Sequence[Sequence[int]]) -> bool:
-    return all(order.index(first) < order.index(second) for first, second in constraints)
+@transaction.atomic
+def set_constraints(study: Study, pairs: Sequence[Sequence[int]]) -> int:
+    """Each pair of unit numbers says "the first before the second". Returns how many picked orders that drops."""
+    constraints = [list(pair) for pair in dict.fromkeys(map(tuple, pairs))]
+    orders = Orders(list(study.units.values_list("number", flat=True)), constraints)
+    if orders.count == 0:
+        raise ValidationError(_("That contradicts the other conditions: no order could meet them all."))
+    study.constraints = constraints
+    picked = [handout.order for handout in study.handouts.all()]
+    kept = set_handouts(study, list(filter(orders.allows, picked)))
+    study.save(update_fields=["constraints"])
+    return len(picked) - len(kept)
 
 
 def _note_obstacle(study: Study) -> None:
@@ -108,6 +116,7 @@ def copy_study(study: Study, course: Course) -> Study:
             UnitFile(unit=twin, name=each.name, filename=each.filename) for each in unit.files.all()
         )
     set_handouts(copy, [handout.order for handout in study.handouts.all()])
+    copy_measures(study, copy)
     return copy
 
 

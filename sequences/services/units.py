@@ -1,7 +1,7 @@
 """Write a study's units, and keep their pictures and attachments."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -32,3 +32,7 @@ def _store(file: UnitFile, content: bytes) -> None:
     if not default_storage.exists(file.path):
         default_storage.save(file.path, ContentFile(content))
     UnitFile.objects.update_or_create(unit=file.unit, name=file.name, defaults={"filename": file.filename})
+
+
+def remove_attachments(unit: Unit, names: Collection[str]) -> None:
+    unit.files.filter(name__in=names).delete()

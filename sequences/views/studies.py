@@ -13,6 +13,8 @@ from eduadapt.courses.queries.access import course_for_teacher
 from sequences.forms.studies import StudyForm
 from sequences.queries.access import participant_for_student, study_for_teacher, study_taught_by
 from sequences.queries.next_steps import steps_for_student, steps_for_teacher
+from sequences.queries.overview import hindrances
+from sequences.queries.participants import progress_in
 from sequences.services import studies
 from sequences.services.steps import advance
 
@@ -33,11 +35,17 @@ def study_page(request: HttpRequest, study_id: UUID) -> HttpResponse:
     if form.is_valid():
         form.instance.save(update_fields=["title"])
         return redirect(study)
-    steps = steps_for_teacher(study)
-    context = {"study": study, "tab": "steps", "form": form, "steps": steps}
-    return render(
-        request, "sequences/studies/steps.html", context | {"next": next(each for each in steps if not each.is_done)}
-    )
+    students = [each for each in progress_in(study) if each.assignment]
+    steps = steps_for_teacher(study, students)
+    context = {
+        "study": study,
+        "tab": "steps",
+        "form": form,
+        "steps": steps,
+        "next": next(each for each in steps if not each.is_done),
+        "hindrances": hindrances(study, students),
+    }
+    return render(request, "sequences/studies/steps.html", context)
 
 
 def _own_steps(request: HttpRequest, study_id: UUID) -> HttpResponse:

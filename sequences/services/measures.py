@@ -1,0 +1,106 @@
+"""Choose what a study measures its students by, and take in scores from elsewhere."""
+
+from collections.abc import Iterable, Mapping
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from assessment.models import Question, Quiz
+from assessment.queries.sheets import sheet_of
+from assessment.services.bulk import copy_questions
+from assessment.services.quizzes import Bands, add_questions, create_quiz, set_bands
+from eduadapt.courses.models import Activity, Course
+from eduadapt.courses.services.assigning import assign
+from sequences.models import ImportedScore, Study, Trait
+from sequences.models.questionnaires import Questionnaire
+from sequences.queries.participants import progress_in
+from sequences.services.analysing import request_analysis
+from sequences.services.ready_made import copy_questionnaire
+from sequences.services.steps import advance
+
+
+@transaction.atomic
+def set_measures(
+    study: Study,
+    *,
+    questionnaire: Activity | None = None,
+    traits: Iterable[Trait] = (),
+    pretest: Activity | None = None,
+    posttest: Activity | None = None,
+) -> None:
+    """A test of None is imported. A newly chosen quiz runs in full, and a new posttest waits for its students."""
+    if pretest and pretest == posttest:
+        raise ValidationError(_("The pretest and the posttest must be two quizzes, even if they ask the same."))
+    if posttest and posttest.pk != study.posttest_id and not Study.objects.filter(posttest=posttest).exists():
+        if posttest.results.exists() and study.handed_out_at is None:
+            message = _("Students have already taken “%(title)s”, so it cannot show what the handouts taught them.")
+            raise ValidationError(message % {"title": posttest})
+        if not posttest.results.exists():
+            assign(posttest, [])
+    chosen = {each.pk for each in (pretest, posttest) if each} - {study.pretest_id, study.posttest_id}
+    Quiz.objects.filter(pk__in=chosen).update(mode=Quiz.Mode.FULL)
+    study.questionnaire, study.pretest, study.posttest, study.has_measures = questionnaire, pretest, posttest, True
+    study.save(update_fields=["questionnaire", "pretest", "posttest", "has_measures"])
+    study.traits.set(traits)
+    _follow_up(study)
+
+
+@transaction.atomic
+def import_scores(study: Study, stage: str, percents: Mapping[UUID, float]) -> int:
+    """Store the scores that are new or have changed, by learner, and return how many those are."""
+    known = dict(study.scores.filter(stage=stage).order_by("created_at", "pk").values_list("learner", "percent"))
+    new = ImportedScore.objects.bulk_create(
+        ImportedScore(study=study, learner_id=learner, stage=stage, percent=percent)
+        for learner, percent in percents.items()
+        if known.get(learner) != percent
+    )
+    if new:
+        _follow_up(study)
+    return len(new)
+
+
+def _follow_up(study: Study) -> None:
+    advance(study)
+    if any(each.has_taken_posttest for each in progress_in(study)):
+        request_analysis(study)
+
+
+def copy_measures(study: Study, copy: Study) -> None:
+    """In one course two studies share their tests and traits. Another course gets copies of its own."""
+    course, traits = copy.activity.course, list(study.traits.all())
+    if course == study.activity.course:
+        copy.questionnaire, copy.pretest, copy.posttest = study.questionnaire, study.pretest, study.posttest
+    else:
+        if questionnaire := Questionnaire.objects.filter(pk=study.questionnaire_id).first():  # type: ignore[misc]
+            copy.questionnaire = copy_questionnaire(questionnaire, course).activity
+        copy.pretest, copy.posttest = _copy_quiz(study.pretest, course), _copy_quiz(study.posttest, course)
+        traits = [
+            course.traits.filter(name__iexact=each.name).first()
+            or course.traits.create(name=each.name, levels=each.levels, is_sensitive=each.is_sensitive)
+            for each in traits
+        ]
+    has_all = (bool(copy.pretest), bool(copy.posttest)) == (bool(study.pretest), bool(study.posttest))
+    copy.has_measures = study.has_measures and has_all
+    copy.save()
+    copy.traits.set(traits)
+
+
+def _copy_quiz(activity: Activity | None, course: Course) -> Activity | None:
+    """None also for a quiz that draws from its course's bank, which the teacher then has to set up again."""
+    if activity is None or activity.quiz.version.draws:
+        return None
+    quiz = activity.quiz
+    order = [item.question_id for item in sheet_of(quiz.version_id).entries if not item.is_trial]
+    bank = Question.objects.select_related("key__version")
+    questions = bank.in_bulk(order)
+    teacher = course.teachers.filter(courses_taught=activity.course_id).first()
+    copy_questions([questions[pk] for pk in order], course, teacher.pk if teacher else None)
+    pools = [questions[pk].key.version.pool for pk in order]
+    copies = {each.key.version.pool: each for each in bank.filter(course=course, key__version__pool__in=pools)}
+    kept = ("purpose", "mode", "time_limit", "attempts_allowed", "counted", "shows_answers", "plays_allowed")
+    twin = create_quiz(course, title=activity.title, **{name: getattr(quiz, name) for name in kept})
+    add_questions(twin, [copies[pool] for pool in pools])
+    set_bands(twin, Bands.of(quiz.version))
+    return twin.activity
