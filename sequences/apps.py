@@ -9,7 +9,9 @@ class SequencesConfig(AppConfig):
     def ready(self) -> None:
         from eduadapt import registry
         from eduadapt.jobs.kinds import register_job
+        from sequences.models.questionnaires import QUESTIONNAIRE
         from sequences.services.analysing import ANALYSE
+        from sequences.services.answering import move_answers
         from sequences.services.steps import follow_results, move_student
         from sequences.services.studies import STUDY
 
@@ -21,5 +23,13 @@ class SequencesConfig(AppConfig):
         )
         registry.result_listeners.append(follow_results)
         registry.learner_mergers.append(move_student)
+        registry.activity_kinds[QUESTIONNAIRE] = registry.ActivityKind(
+            name=_("Questionnaire"),
+            create_label=_("New questionnaire"),
+            create_route="sequences:new_questionnaire",
+            report_route="sequences:questionnaire_results",
+        )
+        registry.course_tabs["traits"] = registry.CourseTab(label=_("Traits"), route="sequences:traits")
+        registry.learner_mergers.append(move_answers)
         registry.demo_builders.append("sequences.demo.build")
         register_job(ANALYSE, "sequences.tasks.analysing.analyse_series", queue="long")

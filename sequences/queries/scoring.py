@@ -58,6 +58,11 @@ class Layout:
     def profile(self, answers: Answers) -> list[Score]:
         return [self.score(scale, answers) for scale in self.scales]
 
+    def to_count(self, answers: Answers) -> list[tuple[str, str]]:
+        """Each answer and level that these answers give, as text, after the name that it is counted under."""
+        given = [(f"item {key}", str(answer)) for key, answer in answers.items() if answer is not None]
+        return given + [(f"scale {score.scale.pk}", score.level) for score in self.profile(answers) if score.level]
+
     def trait_sources(self) -> Iterator[tuple[Scale | Item, str, list[str]]]:
         """The scales and choices that give a trait, each with the trait's name and levels."""
         yield from ((item, item.trait_name, item.options) for item in self.items if item.trait_name)

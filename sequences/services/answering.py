@@ -54,20 +54,22 @@ def _lock_open(questionnaire: Questionnaire) -> Questionnaire:
     current = lock(questionnaire)
     if current.is_closed:
         raise ValidationError(_("This questionnaire has closed."))
-    if current.is_anonymous != questionnaire.is_anonymous:
-        raise ValidationError(_("Your teacher has changed who sees your answers. Read the note, then send them again."))
+    check_promise(current, anonymous=questionnaire.is_anonymous)
     return current
+
+
+def check_promise(questionnaire: Questionnaire, *, anonymous: bool) -> None:
+    """Answers given on a page that promised anonymity must never be stored under a name."""
+    if questionnaire.is_anonymous != anonymous:
+        raise ValidationError(_("Your teacher has changed who sees your answers. Read the note at the top again."))
 
 
 def _count(questionnaire: Questionnaire, layout: Layout, answers: Answers) -> None:
     tally, _is_new = Tally.objects.get_or_create(questionnaire=questionnaire)
     counts = counts_of(tally)
-    given = {f"item {key}": answer for key, answer in answers.items()}
-    given |= {f"scale {score.scale.pk}": score.level or None for score in layout.profile(answers)}
-    for name, answer in given.items():
-        if answer is not None:
-            count = counts.setdefault(name, {})
-            count[str(answer)] = count.get(str(answer), 0) + 1
+    for name, answer in layout.to_count(answers):
+        count = counts.setdefault(name, {})
+        count[answer] = count.get(answer, 0) + 1
     tally.people, tally.counts = tally.people + 1, sealed(counts)
     tally.save()
 

@@ -1,0 +1,50 @@
+"""Counts of answers or levels, as one bar for everyone and one for each group."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from eduadapt.drawing import stacked_bar
+from eduadapt.drawing.svg import tone_class
+
+
+@dataclass(frozen=True)
+class Bar:
+    group: str
+    parts: list[tuple[str, int]]
+    mean: float | None
+
+    @property
+    def people(self) -> int:
+        return sum(count for _name, count in self.parts)
+
+    @property
+    def drawing(self) -> SafeString:
+        return stacked_bar(self.parts, title=self.group)
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    bars: list[Bar]
+
+    @property
+    def legend(self) -> list[tuple[str, str]]:
+        return [(name, tone_class(tone)) for tone, (name, _count) in enumerate(self.bars[0].parts)]
+
+
+def chart_of(
+    title: str, names: Sequence[str], counts: Mapping[str, Counter[str]], means: Mapping[str, float] | None = None
+) -> Chart:
+    """`counts` and `means` are by group, and the mean under "" is everyone's. Answers not in `names` come last."""
+    everyone = sum(counts.values(), Counter[str]())
+    order = dict.fromkeys([*names, *sorted(everyone)])
+    groups = {"": everyone, **(counts if len(counts) > 1 else {})}
+    bars = [
+        Bar(group or _("Everyone"), [(name, count[name]) for name in order], (means or {}).get(group))
+        for group, count in sorted(groups.items())
+    ]
+    return Chart(title, bars)

@@ -1,0 +1,151 @@
+"""Read a table of students and their traits."""
+
+import re
+from dataclasses import dataclass
+from typing import cast
+
+from django.utils.translation import gettext as _
+
+from assessment.importing.points_table import PointsTable
+from assessment.importing.students import (
+    Student,
+    distinct_labels,
+    duplicate_problems,
+    find_student_columns,
+    identify,
+    names_students,
+)
+from assessment.queries.upload_students import find_students
+from eduadapt.accounts.models import Learner
+from eduadapt.courses.models import Course
+from eduadapt.tables import Table, TableError, heading_key, listed, quoted, read_table
+from sequences.models.traits import LONGEST_NAME, MOST_LEVELS, Trait
+
+MOST_COLUMNS = 100
+UNKNOWN = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "null", "nan"}
+SENSITIVE = re.compile(
+    r"gender|\bsex|geschlecht|\bgenre|g[eé]nero|disab|\bsend?\b|special|dyslex|adhd|autis|health|medical|ethnic|race"
+    r"|religio|meals|\bfsm\b|premium|income",
+    re.IGNORECASE,
+)
+NOT_TRAITS = {"group", "groups", "class", "section", "form", "notes", "comment", "comments", "remarks"}
+RISING = ["very low", "low", "middle", "medium", "average", "high", "very high"]
+
+
+@dataclass(frozen=True)
+class TraitColumn:
+    number: int
+    name: str
+    trait: Trait | None  # the course's trait of that name
+    levels: list[str]
+    values: dict[Learner, str]
+
+    @property
+    def looks_sensitive(self) -> bool:
+        return bool(SENSITIVE.search(self.name.replace("_", " ")))
+
+    @property
+    def is_suggested(self) -> bool:
+        return self.trait is not None or heading_key(self.name) not in NOT_TRAITS
+
+
+@dataclass(frozen=True)
+class TraitTable:
+    students: int
+    columns: list[TraitColumn]
+    notes: list[str]  # sentences that name everything left out
+
+
+class _Roll:
+    """What `find_students` reads of a table of results."""
+
+    def __init__(self, table: Table, students: list[Student]) -> None:
+        self.table, self.students = table, distinct_labels(students)
+        self.aliases = [student.aliases for student in students]
+        self.row_numbers = [student.row.number for student in students]
+
+    def problem(self, cause: str, row: int) -> str:
+        return self.table.problem(cause, row=self.row_numbers[row])
+
+
+def read_traits(course: Course, content: bytes, filename: str) -> TraitTable:
+    """Every column that does not say who the student is may be a trait. Raises `TableError`."""
+    table = read_table(content, filename, is_wanted=names_students)
+    if len(table.header) > MOST_COLUMNS:
+        raise TableError([table.problem(_("Keep the table to %(most)d columns.") % {"most": MOST_COLUMNS})])
+    identifiers = find_student_columns(table)
+    rows = [identify(row, identifiers) for row in table.rows]
+    students = [student for student in rows if student.label]
+    if problems := duplicate_problems(table, students, may_repeat=False):
+        raise TableError(problems)
+    learners, problems = find_students(course, cast(PointsTable, _Roll(table, students)), attach=True)
+    if problems:
+        raise TableError(problems)
+    found = {learner: student for learner, student in zip(learners, students, strict=True) if learner}
+    if not found:
+        cause = _("No row names a student of this course. Give their names, student numbers or usernames.")
+        raise TableError([table.problem(cause)])
+
+    notes = []
+    taken = {student.row.number for student in found.values()}
+    if strangers := [student.described() for student in rows if student.row.number not in taken]:
+        notes.append(_("Left out, as no student of this course: %(students)s.") % {"students": listed(strangers)})
+    if table.unread_sheets:
+        notes.append(_("Sheets left out: %(sheets)s.") % {"sheets": listed(list(map(quoted, table.unread_sheets)))})
+    traits = {heading_key(trait.name): trait for trait in course.traits.all()}
+    columns: dict[str, TraitColumn] = {}
+    for number, heading in enumerate(table.header):
+        if number in identifiers:
+            continue
+        key = heading_key(heading)
+        column = _column(table, number, traits.get(key), found)
+        if cause := _fault(column):
+            details = {"column": quoted(heading) if heading else number + 1, "cause": cause}
+            notes.append(_("Column %(column)s is left out: %(cause)s") % details)
+        elif columns.setdefault(key, column) is not column:
+            cause = _("Two columns are headed %(name)s. Rename or delete one.") % {"name": quoted(heading)}
+            raise TableError([table.problem(cause, row=table.header_number)])
+    if not columns:
+        raise TableError([table.problem(_("No column holds a trait.")), *notes])
+    return TraitTable(len(found), list(columns.values()), notes)
+
+
+def _column(table: Table, number: int, trait: Trait | None, students: dict[Learner, Student]) -> TraitColumn:
+    known = trait.levels if trait else []
+    spellings = {_level_key(table, level): level for level in known}
+    values = {}
+    for learner, student in students.items():
+        cell = " ".join(student.row.cells[number].split())
+        key = _level_key(table, cell)
+        if key in spellings or key not in UNKNOWN:
+            values[learner] = spellings.setdefault(key, cell if isinstance(key, str) else f"{key:.12g}")
+    new = sorted((key for key, level in spellings.items() if level not in known), key=_rank)
+    name = trait.name if trait else " ".join(table.header[number].split())
+    return TraitColumn(number, name, trait, [*known, *(spellings[key] for key in new)], values)
+
+
+def _level_key(table: Table, cell: str) -> str | float:
+    """Equal for "High" and "HIGH", and for 2 and 2.0."""
+    try:
+        return table.parse_number(cell)
+    except ValueError:
+        return cell.casefold()
+
+
+def _rank(key: str | float) -> tuple[int, float, str]:
+    if isinstance(key, str):
+        return 1, RISING.index(key) if key in RISING else len(RISING), key
+    return 0, key, ""
+
+
+def _fault(column: TraitColumn) -> str:
+    if not column.name:
+        return _("it has no heading.")
+    if not column.values:
+        return _("it is empty.")
+    if len(column.levels) > max(MOST_LEVELS, len(column.trait.levels) if column.trait else 0):
+        cause = _("it has %(count)d different values. Sort them into at most %(most)d levels, such as Low and High.")
+        return cause % {"count": len(column.levels), "most": MOST_LEVELS}
+    if max(map(len, [column.name, *column.levels])) > LONGEST_NAME:
+        return _("its heading or one of its values is longer than %(most)d characters.") % {"most": LONGEST_NAME}
+    return ""

@@ -1,0 +1,43 @@
+"""Import a course's traits, and remove them."""
+
+from collections.abc import Collection, Sequence
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from eduadapt.courses.models import Course
+from sequences.models import Trait, TraitValue
+from sequences.queries.trait_tables import TraitColumn
+from sequences.queries.traits import levels_of
+
+
+@transaction.atomic
+def import_traits(course: Course, columns: Sequence[TraitColumn], *, sensitive: Collection[str] = ()) -> int:
+    """Return how many levels were new or changed. `sensitive` holds names of columns."""
+    values = []
+    for column in columns:
+        trait, _is_new = Trait.objects.select_for_update().get_or_create(course=course, name=column.name)
+        trait.levels = column.levels
+        trait.is_sensitive |= column.name in sensitive
+        trait.save()
+        current = levels_of([trait])
+        values += [
+            TraitValue(trait=trait, learner=learner, level=level)
+            for learner, level in column.values.items()
+            if current.get(learner.pk, {}).get(trait.name) != level
+        ]
+    return len(TraitValue.objects.bulk_create(values))
+
+
+def set_sensitive(trait: Trait, *, sensitive: bool) -> None:
+    if not sensitive and (trait.items.filter(is_sensitive=True) or trait.scales.filter(is_sensitive=True)):
+        raise ValidationError(_("Its questionnaire marks it as sensitive. Change that first."))
+    trait.is_sensitive = sensitive
+    trait.save(update_fields=["is_sensitive"])
+
+
+def delete_trait(trait: Trait) -> None:
+    if trait.items.exists() or trait.scales.exists() or trait.studies.exists():
+        raise ValidationError(_("A questionnaire or a study uses “%(name)s”, so it stays.") % {"name": trait})
+    trait.delete()
