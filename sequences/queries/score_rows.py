@@ -8,7 +8,7 @@ from assessment.queries.upload_students import find_students
 from eduadapt.accounts.models import Learner
 from eduadapt.tables import TableError
 from sequences.models import Study
-from sequences.queries.participants import progress_in
+from sequences.queries.participants import Stage, progress_in
 from sequences.score_files import Score, ScoreFile
 
 
@@ -16,17 +16,17 @@ from sequences.score_files import Score, ScoreFile
 class ScoreRow:
     number: int
     label: str
-    learner: Learner | None  # None unless they take part in the study
+    learner: Learner | None  # None unless they take part in the study and, for a posttest, hold a handout
     score: Score
 
 
-def score_rows(study: Study, file: ScoreFile, *, column: int, out_of: float) -> list[ScoreRow]:
+def score_rows(study: Study, stage: str, file: ScoreFile, *, column: int, out_of: float) -> list[ScoreRow]:
     """The rows that are left out come first. Raises `TableError`."""
     # Matching reads only the students, aliases and row numbers, which the two kinds of file have alike.
     learners, problems = find_students(study.activity.course, cast(PointsTable, file), attach=True)
     if problems:
         raise TableError(problems)
-    taking_part = {each.learner for each in progress_in(study)}
+    taking_part = {each.learner for each in progress_in(study) if each.allocation or stage == Stage.PRETEST}
     learners = [each if each in taking_part else None for each in learners]
     rows = map(ScoreRow, file.row_numbers, file.students, learners, file.scores(column, out_of))
     return sorted(rows, key=lambda row: row.learner is not None)

@@ -30,17 +30,20 @@ def set_measures(
     pretest: Activity | None = None,
     posttest: Activity | None = None,
 ) -> None:
-    """A test of None is imported. A newly chosen quiz runs in full, and a new posttest waits for its students."""
+    """A test of None is imported. A new posttest waits for its students.
+
+    A newly chosen quiz runs in full, and hides its answers, which would give the posttest away.
+    """
     if pretest and pretest == posttest:
         raise ValidationError(_("The pretest and the posttest must be two quizzes, even if they ask the same."))
-    if posttest and posttest.pk != study.posttest_id and not Study.objects.filter(posttest=posttest).exists():
+    if posttest and not Study.objects.filter(series=study.series, posttest=posttest).exists():
         if posttest.results.exists() and study.handed_out_at is None:
             message = _("Students have already taken “%(title)s”, so it cannot show what the handouts taught them.")
             raise ValidationError(message % {"title": posttest})
         if not posttest.results.exists():
             assign(posttest, [])
     chosen = {each.pk for each in (pretest, posttest) if each} - {study.pretest_id, study.posttest_id}
-    Quiz.objects.filter(pk__in=chosen).update(mode=Quiz.Mode.FULL)
+    Quiz.objects.filter(pk__in=chosen).update(mode=Quiz.Mode.FULL, shows_answers=False)
     study.questionnaire, study.pretest, study.posttest, study.has_measures = questionnaire, pretest, posttest, True
     study.save(update_fields=["questionnaire", "pretest", "posttest", "has_measures"])
     study.traits.set(traits)
@@ -59,6 +62,15 @@ def import_scores(study: Study, stage: str, percents: Mapping[UUID, float]) -> i
     if new:
         _follow_up(study)
     return len(new)
+
+
+@transaction.atomic
+def withdraw_scores(study: Study, stage: str) -> None:
+    """Undo every import of a stage, as after a file went into the wrong one."""
+    study.scores.filter(stage=stage).delete()
+    advance(study)
+    if study.handed_out_at:
+        request_analysis(study)
 
 
 def _follow_up(study: Study) -> None:

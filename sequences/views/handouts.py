@@ -1,5 +1,6 @@
 """Read a handout, unit by unit on a screen or whole on paper."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.core.files.storage import default_storage
@@ -10,8 +11,9 @@ from django.views.decorators.http import require_safe
 
 from assessment.media_names import CONTENT_TYPES
 from assessment.views.media import PICTURE_POLICY
+from sequences.models import Handout
 from sequences.queries.access import study_for_teacher, unit_for_reader
-from sequences.queries.participants import progress_in
+from sequences.queries.participants import Participant, progress_in
 from sequences.queries.unit_pages import page_of
 from sequences.services.steps import complete_unit
 
@@ -54,8 +56,10 @@ def print_handouts(request: HttpRequest, study_id: UUID) -> HttpResponse:
     chosen, is_blank = request.GET.get("group", ""), "blank" in request.GET or not held
     held = [(each, handout) for each, handout in held if not chosen or str(each.group) == chosen]
     held.sort(key=lambda pair: str(pair[0].group or ""))
-    copies = [(None, handout) for handout in study.handouts.all()] if is_blank else held
-    page = Paginator[tuple](copies, HANDOUTS_PER_PRINT).get_page(request.GET.get("page"))
+    copies: Sequence[tuple[Participant | None, Handout]] = held
+    if is_blank:
+        copies = [(None, handout) for handout in study.handouts.all()]
+    page = Paginator(copies, HANDOUTS_PER_PRINT).get_page(request.GET.get("page"))
     units = {unit.number: page_of(unit) for unit in study.units.prefetch_related("files")}
     context = {
         "study": study,

@@ -22,7 +22,7 @@ from sequences.models.questionnaires import QUESTIONNAIRE
 from sequences.queries.access import study_for_teacher
 from sequences.queries.score_rows import score_rows
 from sequences.score_files import ScoreFile
-from sequences.services.measures import import_scores, set_measures
+from sequences.services.measures import import_scores, set_measures, withdraw_scores
 
 HEADINGS = {"pretest": gettext_lazy("Import pretest scores"), "posttest": gettext_lazy("Import posttest scores")}
 ROWS_PER_PAGE = 100
@@ -55,6 +55,11 @@ def measures(request: HttpRequest, study_id: UUID) -> HttpResponse:
 def upload_scores(request: HttpRequest, study_id: UUID, stage: str) -> HttpResponse:
     study = study_for_teacher(request.user, study_id)
     context = _context(study, stage)
+    if "withdraw" in request.POST:
+        withdraw_scores(study, stage)
+        messages.success(request, _("The imported scores are removed."))
+        return redirect(request.path)
+    context["imported"] = study.scores.filter(stage=stage).values("learner").distinct().count()
     form = TableUploadForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         name, content = form.cleaned_data["file"].name, form.cleaned_data["file"].read()
@@ -78,7 +83,7 @@ def preview_scores(request: HttpRequest, study_id: UUID, stage: str, file_id: UU
     form = _column_form(request, file, stage)
     context |= {"form": form, "filename": staged.name}
     try:
-        rows = score_rows(study, file, **form.cleaned_data) if form.is_valid() else []
+        rows = score_rows(study, stage, file, **form.cleaned_data) if form.is_valid() else []
     except TableError as error:
         rows, context["problems"] = [], error.problems
     percents = {row.learner.pk: row.score.percent for row in rows if row.learner and row.score.percent is not None}

@@ -144,7 +144,8 @@ def test_the_control_chart_names_outliers_and_never_calls_a_class_alike(client, 
     assert "No one is outside" in text and "does not show that your students are alike" in text
     give_scores(study, "pretest", {enrol(course, "low"): 0})
     text = text_of(client.get(url("pretest", study)))
-    assert "Low: 0%" in text and "70–79% 20" in text and "from 0% to 74%" in text
+    assert "Low: 0%" in text and "from 0% to 74%" in text
+    assert client.get(url("pretest", study)).context["spread"][2] == (70, 79, 20, 100)
 
 
 def test_each_printed_handout_has_its_student_and_their_order(client, teacher, course, student):

@@ -60,3 +60,15 @@ def test_an_import_is_previewed_then_finishes_its_students_once(client, teacher,
     assert [each.posttest for each in participants_of(study)] == [None, 75]
     assert study.scores.get().learner == study.activity.results.get().learner == student.learner
     assert Job.objects.filter(kind=ANALYSE).count() == 1
+    client.post(url("upload_scores", study, "posttest"), {"withdraw": ""})
+    assert [each.posttest for each in participants_of(study)] == [None, None]
+    assert study.activity.results.latest("pk").status == "reopened"
+
+
+def test_a_posttest_from_before_the_handouts_is_left_out(client, teacher, course, student):
+    study = make_study(course)
+    client.force_login(teacher)
+    file = SimpleUploadedFile("marks.csv", b"Username,Score /10\nstudent,4\n")
+    preview = client.post(url("upload_scores", study, "posttest"), {"file": file}).url
+    assert "only for a student who holds a handout" in text_of(client.post(preview, {"column": 1, "out_of": 10}))
+    assert not study.scores.exists()

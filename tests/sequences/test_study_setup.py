@@ -126,7 +126,7 @@ def test_chosen_quizzes_run_in_full_and_the_posttest_is_taken_back(page, course,
     sit(before, student)
     assert "already taken" in text_of(page.post(url("measures", study), {"posttest": before.pk}))
     page.post(url("measures", study), {"pretest": before.pk, "posttest": after.pk})
-    assert set(Quiz.objects.values_list("mode", flat=True)) == {Quiz.Mode.FULL}
+    assert set(Quiz.objects.values_list("mode", "shows_answers")) == {(Quiz.Mode.FULL, False)}
     assert not after.activity.assignments.exists()
 
 
