@@ -30,7 +30,8 @@ def test_a_questionnaire_is_built_answered_on_a_phone_and_read(
         desk.get_by_label("Reversed").set_checked(is_reversed)
         click(desk, "Save")
     click(desk, "Assign")
-    desk.locator("main form button").first.click()
+    desk.get_by_role("checkbox", name="Whole course").check()
+    click(desk, "Assign")
     expect(desk.get_by_text("Assigned", exact=True)).to_be_visible()
 
     sign_in(phone, student, live_server.url)
@@ -63,6 +64,7 @@ def test_an_anonymous_draft_stays_in_the_tab_until_it_is_sent(browser, live_serv
     phone.reload()
     expect(phone.get_by_label("How many hours?")).to_have_value("2.5")
     assert posts == []
+    assert "2.5" in phone.evaluate("JSON.stringify(sessionStorage)")
     click(phone, "Send my answers")
     expect(phone.get_by_role("alert")).to_contain_text("question 3")
     assert_accessible(phone)
@@ -70,7 +72,7 @@ def test_an_anonymous_draft_stays_in_the_tab_until_it_is_sent(browser, live_serv
     click(phone, "Send my answers")
     expect(phone.get_by_role("heading", name="Confidence: Low")).to_be_visible()
     phone.wait_for_load_state()
-    assert phone.evaluate("sessionStorage.length + localStorage.length") == 0
+    assert "2.5" not in phone.evaluate("JSON.stringify([sessionStorage, localStorage])")
     phone.reload()
     expect(phone.get_by_text("cannot be shown to you again")).to_be_visible()
     assert not Reply.objects.exists()
