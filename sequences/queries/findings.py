@@ -67,7 +67,8 @@ def tree_of(result: GainRatio, smallest: int) -> tuple[TreeNode | None, bool]:
                 label=f"{branch.splits_on}?" if branch.splits_on else ", ".join(branch.handouts),
                 detail=ngettext("%(count)d student", "%(count)d students", branch.students)
                 % {"count": branch.students},
-                edge=(branch.path[-1][1] or _("not given")) if branch.path else "",
+                # Labels wrap only at spaces, and levels that join two scales have a slash.
+                edge=(branch.path[-1][1].replace("/", "/ ") or _("not given")) if branch.path else "",
                 tone=None if branch.splits_on else 0,
             )
             if branch.parent is not None:

@@ -9,7 +9,7 @@ from eduadapt.courses.models import Course, Group
 from eduadapt.courses.queries.access import Visitor
 from sequences.experiments import Rule
 from sequences.models import PublishedRule, Study
-from sequences.queries.participants import progress_in
+from sequences.queries.participants import Participant, progress_in
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class TeachingGroups:
     group: Group | None
     names: dict[str, list[str]]  # by the handout's code
     waiting: list[str]
+    is_under_way: bool
 
     @property
     def key(self) -> str:
@@ -56,15 +57,18 @@ def copies_for_teacher(user: Visitor, study: Study) -> QuerySet[Study]:
 
 def teaching_groups(study: Study) -> list[TeachingGroups]:
     """Of this course alone, and without students who have left."""
-    classes: dict[Group | None, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
-    codes = {}
+    classes: dict[Group | None, list[Participant]] = defaultdict(list)
     for each in progress_in(study):
         if each.assignment:
-            number = each.allocation.handout.number if each.allocation else 0
-            classes[each.group][number].append(each.name)
-            if each.allocation:
-                codes[number] = each.allocation.handout.code
-    return [
-        TeachingGroups(group, {codes[number]: names[number] for number in sorted(names) if number}, names[0])
-        for group, names in sorted(classes.items(), key=lambda pair: (pair[0] is None, str(pair[0])))
-    ]
+            classes[each.group].append(each)
+    in_order = sorted(classes, key=lambda group: (group is None, str(group)))
+    codes = [handout.code for handout in study.handouts.all()]
+    return [_by_handout(group, classes[group], codes) for group in in_order]
+
+
+def _by_handout(group: Group | None, students: list[Participant], codes: list[str]) -> TeachingGroups:
+    names: dict[str | None, list[str]] = defaultdict(list)
+    for each in students:
+        names[each.allocation.handout.code if each.allocation else None].append(each.name)
+    is_under_way = not all(each.is_done for each in students)
+    return TeachingGroups(group, {code: names[code] for code in codes if code in names}, names[None], is_under_way)

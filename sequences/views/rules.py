@@ -92,7 +92,7 @@ def start_course(request: HttpRequest, study_id: UUID) -> HttpResponse:
         messages.error(request, _("Choose a course of yours that does not have this study yet."))
         return redirect("sequences:rule", study.pk)
     copy = next_class.start_in_course(study, form.cleaned_data["course"])
-    messages.success(request, _("The study is copied. Choose the same pretest and posttest, so that results can pool."))
+    messages.success(request, _("The study is copied, as a draft. Keep its tests the same, so that results can pool."))
     return redirect(copy)
 
 
