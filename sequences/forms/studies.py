@@ -100,6 +100,10 @@ class MeasuresForm(forms.Form):
         activities = course.activities.order_by("title")
         fields: dict[str, Any] = self.fields
         fields["questionnaire"].queryset = activities.filter(questionnaire__is_anonymous=False)
+        if not study.has_measures and not study.questionnaire_id:
+            # Traits start ticked, and would stay unknown without the questionnaire that they come from.
+            sources = fields["questionnaire"].queryset.filter(pk__in=course.traits.values("source"))
+            self.initial["questionnaire"] = sources.order_by("created_at").last()
         fields["traits"].queryset = course.traits.all()
         for name in ("pretest", "posttest"):
             # Practice shows the answers as it goes, so it measures nothing.

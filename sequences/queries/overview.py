@@ -37,7 +37,7 @@ def hindrances(study: Study, students: list[Participant]) -> list[tuple[Activity
     found = []
     steps = {study.questionnaire_id: Step.QUESTIONNAIRE, study.pretest_id: Step.PRETEST}
     steps[study.posttest_id] = Step.POSTTEST
-    activities = Activity.objects.filter(pk__in=steps)
+    activities = Activity.objects.filter(pk__in=list(filter(None, steps)))
     closed = set(activities.filter(Q(questionnaire__is_closed=True) | Q(quiz__closes_at__lte=timezone.now())))
     for activity in activities:
         if activity.obstacle:

@@ -85,7 +85,7 @@ def copy_measures(study: Study, copy: Study) -> None:
     if course == study.activity.course:
         copy.questionnaire, copy.pretest, copy.posttest = study.questionnaire, study.pretest, study.posttest
     else:
-        if questionnaire := Questionnaire.objects.filter(pk=study.questionnaire_id).first():  # type: ignore[misc]
+        if questionnaire := Questionnaire.objects.filter(pk=study.questionnaire_id).first():
             copy.questionnaire = copy_questionnaire(questionnaire, course).activity
         copy.pretest, copy.posttest = _copy_quiz(study.pretest, course), _copy_quiz(study.posttest, course)
         traits = [

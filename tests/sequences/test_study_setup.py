@@ -120,6 +120,11 @@ def test_a_sensitive_trait_is_used_only_when_ticked(page, course):
     assert list(study.traits.all()) == [gender]
 
 
+def test_the_questionnaire_behind_the_ticked_traits_is_offered(page, course):
+    survey = add_ready_made(course, "traits")
+    assert f'value="{survey.pk}" selected' in page.get(url("measures", make_study(course))).content.decode()
+
+
 def test_chosen_quizzes_run_in_full_and_the_posttest_is_taken_back(page, course, student):
     study, before, after = make_study(course), make_quiz(course), make_quiz(course)
     assert "two quizzes" in text_of(page.post(url("measures", study), {"pretest": after.pk, "posttest": after.pk}))
