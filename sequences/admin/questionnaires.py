@@ -32,7 +32,8 @@ class ReplyAdmin(HistoryAdmin):
 class TallyAdmin(HistoryAdmin):
     """Never shows the counts: watching them change would give each student's answers away."""
 
-    list_display = fields = ["questionnaire", "people"]
+    list_display = ["questionnaire", "people"]
+    fields = ["questionnaire", "people"]
     search_fields = ["questionnaire__activity__title"]
 
 

@@ -16,7 +16,7 @@ class AnswerForm(forms.Form):
     """One field for each item, named by its key."""
 
     def __init__(self, layout: Layout, *args: Any, is_draft: bool = False, **options: Any) -> None:
-        super().__init__(*args, auto_id="question-%s", **options)
+        super().__init__(*args, **options)
         for item in layout.items:
             field = self.fields[item.key] = _field(item, required=layout.is_required(item) and not is_draft)
             field.label = item.text

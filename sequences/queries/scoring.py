@@ -9,6 +9,8 @@ from statistics import fmean
 from sequences.models.questionnaires import AGREEMENT, Answers, Item, Questionnaire, Scale
 
 POINTS = len(AGREEMENT)
+# About what one answer, one step different, does to the mean of five.
+NEAR_A_CUT = 0.2
 
 
 def even_cuts(levels: int) -> list[float]:
@@ -20,6 +22,10 @@ class Score:
     scale: Scale
     level: str = ""  # empty with too few answers
     mean: float | None = None  # None too for a scale that joins two others
+
+    @property
+    def is_borderline(self) -> bool:
+        return self.mean is not None and any(abs(self.mean - cut) < NEAR_A_CUT for cut in self.scale.cuts)
 
 
 class Layout:

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from eduadapt.courses.models import Activity, Course
+from eduadapt.tables import heading_key
 from sequences.models.questionnaires import FEWEST_PEOPLE, QUESTIONNAIRE, Item, Questionnaire, Scale, Tally
 from sequences.queries.questionnaires import has_answers, is_frozen
 from sequences.queries.scoring import Layout
@@ -93,8 +94,8 @@ def remove_item(item: Item) -> None:
 
 def restore_item(item: Item) -> None:
     with _editing(item.questionnaire):
-        taken = {name.casefold() for _source, name, _levels in Layout(item.questionnaire).trait_sources()}
-        if item.is_retired and item.trait_name.casefold() in taken:
+        taken = {heading_key(name) for _source, name, _levels in Layout(item.questionnaire).trait_sources()}
+        if item.is_retired and heading_key(item.trait_name) in taken:
             item.trait_name = ""
         item.is_retired = False
         item.save()

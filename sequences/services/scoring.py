@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import Q
 
+from eduadapt.tables import heading_key
 from sequences.models import Trait, TraitValue
 from sequences.models.questionnaires import Item, Questionnaire, Reply, Scale
 from sequences.queries.scoring import Layout
@@ -14,7 +15,7 @@ def link_traits(questionnaire: Questionnaire, layout: Layout) -> None:
     """Give each scale and chosen item its trait. One that the course already has under that name is shared."""
     activity = questionnaire.activity
     sources = [] if questionnaire.is_anonymous else list(layout.trait_sources())
-    linked = {source: _trait_for(questionnaire, source, name, levels) for source, name, levels in sources}
+    linked = {source: _trait_for(questionnaire, layout, source, name, levels) for source, name, levels in sources}
     everything: list[Scale | Item] = [*layout.scales, *layout.every_item]
     for source in everything:
         trait = linked.get(source)
@@ -26,23 +27,29 @@ def link_traits(questionnaire: Questionnaire, layout: Layout) -> None:
     dropped.update(source=None)
 
 
-def _trait_for(questionnaire: Questionnaire, source: Scale | Item, name: str, levels: list[str]) -> Trait:
+def _trait_for(
+    questionnaire: Questionnaire, layout: Layout, source: Scale | Item, name: str, levels: list[str]
+) -> Trait:
     activity = questionnaire.activity
     traits = Trait.objects.filter(course=activity.course_id)
     others = Questionnaire.objects.exclude(pk=questionnaire.pk)
     own = traits.exclude(Q(scales__questionnaire__in=others) | Q(items__questionnaire__in=others))
     # A renamed trait keeps its row, which studies point to.
     trait = (
-        next((each for each in traits if each.name.casefold() == name.casefold()), None)
+        next((each for each in traits if heading_key(each.name) == heading_key(name)), None)
         or own.filter(pk=source.trait_id or 0, source=activity).first()
         or Trait(course_id=activity.course_id)
     )
     trait.source_id = trait.source_id or activity.pk
     if trait.source_id == activity.pk:
         trait.name = name
-    held = {level for each in levels_of([trait] if trait.pk else []).values() for level in each.values()}
-    trait.levels = list(dict.fromkeys([*levels, *(level for level in trait.levels if level in held)]))
-    trait.is_sensitive |= source.is_sensitive
+    # An earlier level stays while a student has it, or another questionnaire may give it.
+    if trait.pk and own.filter(pk=trait.pk).exists():
+        held = {each[trait.name] for each in levels_of([trait]).values()}
+        trait.levels = [level for level in trait.levels if level in held]
+    trait.levels = list(dict.fromkeys([*levels, *trait.levels]))
+    parts = layout.parts_of[source] if isinstance(source, Scale) else []
+    trait.is_sensitive |= source.is_sensitive or any(part.is_sensitive for part in parts)
     trait.save()
     return trait
 

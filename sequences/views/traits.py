@@ -42,6 +42,7 @@ def index(request: HttpRequest, course_id: UUID) -> HttpResponse:
     for learner, group in students.values_list("learner", "group__name"):
         for name, level in levels.get(learner, {}).items():
             counts[name][group or _("No group")][level] += 1
+    traits.sort(key=lambda trait: not counts[trait.name])
     page = Paginator(students, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "course": course,

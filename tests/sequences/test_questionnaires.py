@@ -12,7 +12,7 @@ from eduadapt.courses.models import Course, Group, Result
 from eduadapt.courses.queries.work import to_do_list
 from eduadapt.courses.services.students import merge
 from sequences.demo.questionnaires import build
-from sequences.models import Item, Questionnaire, Reply, TraitValue
+from sequences.models import Item, Questionnaire, Reply, Scale, TraitValue
 from sequences.queries.questionnaire_results import Results
 from sequences.queries.scoring import Layout
 from sequences.queries.traits import levels_of
@@ -211,3 +211,16 @@ def test_the_demo_gives_every_student_traits(course, group):
     survey = build(course)
     assert all(len(levels(course, user)) >= 4 for user in users)
     assert survey.activity.results.count() == Results(Questionnaire.objects.get(is_anonymous=True)).people == 6
+
+
+def test_a_sensitive_part_makes_its_joined_trait_sensitive(course, survey):
+    editing.save_scale(Scale(questionnaire=survey, name="Mood", levels=["Low", "High"], cuts=[3], is_sensitive=True))
+    editing.save_scale(Scale(questionnaire=survey, name="Both"), list(survey.scales.all()))
+    assert course.traits.get(name="Both").is_sensitive
+
+
+def test_two_questionnaires_share_a_trait_and_each_keeps_its_levels(client, course, teacher, survey):
+    second = make_questionnaire(course)
+    client.force_login(teacher)
+    resend(client, url("item", second, second.named["place"]), options="Bus\nHome")
+    assert course.traits.get(name="Place").levels == ["Bus", "Home", "Library"]
