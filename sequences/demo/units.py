@@ -2,6 +2,7 @@
 
 PICTURES = r"""
 A **ratio** compares amounts. If a drink is 2 parts juice to 3 parts water, we write $2 : 3$.
+
 Draw one box for each part, and make all the boxes the same size.
 
 Juice: ■ ■
@@ -31,6 +32,7 @@ Draw the boxes first.
 
 TABLES = r"""
 Two amounts are **in proportion** if doubling one always doubles the other.
+
 In a ratio table you may multiply or divide a whole column by any number except zero.
 
 ### Worked example

@@ -35,7 +35,7 @@ class RuleForm(forms.Form):
     def __init__(self, *args: Any, findings: Findings, published: PublishedRule | None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         everything = findings.evidence.rule.handouts
-        sets = {choice_of(Method.EVIDENCE, everything): _("Evidence: all handouts (recommended)")}
+        sets = {choice_of(Method.EVIDENCE, everything): str(_("Evidence: all handouts (recommended)"))}
         for best in findings.evidence.best_sets:
             words = {"codes": ", ".join(best.handouts), "points": best.given_up}
             label = _("Evidence: %(codes)s (gives up %(points).1f points)") % words

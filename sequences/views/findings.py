@@ -77,8 +77,8 @@ def decision_table(request: HttpRequest, study_id: UUID) -> HttpResponse:
     if found is None or found.gain_ratio is None:
         raise Http404
     traits, rows = queries.decision_table(found.gain_ratio, queries.smallest_group_for(request.user, study))
-    lines = [[*levels, " ".join(leaf.handouts), leaf.students] for levels, leaf in rows]
-    sheets = {_("Decision table"): [[*traits, _("Handouts"), _("Students")], *lines]}
+    lines: list[list[object]] = [[*levels, " ".join(leaf.handouts), leaf.students] for levels, leaf in rows]
+    sheets: dict[str, list[list[object]]] = {_("Decision table"): [[*traits, _("Handouts"), _("Students")], *lines]}
     return download(sheets, filename=_("%(study)s decision table") % {"study": study}, format="csv")
 
 

@@ -93,7 +93,7 @@ def test_a_class_goes_through_all_six_steps(live_server, new_page, teacher, cour
         finish(questionnaire, classmate.learner.enrolments.get(), {grade.key: list(SUITS)[place % 2]})
     pretests = {user.name: chance.randrange(35, 60) for user in (student, *classmates)}
     import_scores(desk, "pretest", pretests)
-    open_tab(desk, "Pretest scores")
+    open_tab(desk, "Pretest")
     expect(desk.locator("main svg").first).to_be_visible()
 
     # 3. Handouts at random, read in their order.
@@ -123,7 +123,7 @@ def test_a_class_goes_through_all_six_steps(live_server, new_page, teacher, cour
 
     # 5. How few handouts to print.
     expect(desk.get_by_text("2 handouts are enough")).to_be_visible()
-    press(desk, "Evidence")
+    click(desk, "Evidence")
     click(desk, "Use C1, C2")
 
     # 6. The rule, and the next class.

@@ -42,7 +42,7 @@ def test_a_clear_winner_is_named_with_its_order_and_range(client, study):
     text = page(client, study)
     assert "C2 is best for everyone Inference → Vocabulary → Main idea" in text
     assert lead.low < 7.5 < lead.high
-    assert f"+{lead.gain:.1f} +{lead.low:.1f} to +{lead.high:.1f}" in text
+    assert f"+{lead.gain:.1f} range +{lead.low:.1f} to +{lead.high:.1f}" in text
     assert "Uneven" not in text
 
 
