@@ -3,6 +3,7 @@
 python -m benchmarks.handouts speed [--students N]
 python -m benchmarks.handouts quality [--studies N]
 python -m benchmarks.handouts pooling [--studies N]
+python -m benchmarks.handouts forecast [--studies N]
 
 Set OPENBLAS_NUM_THREADS=1, as the product does.
 """
@@ -27,7 +28,7 @@ CLASS_SIZE = 30
 
 @dataclass(frozen=True)
 class World:
-    """Levels are unevenly common and sometimes not given, classes differ, noise is heavy-tailed, and scores are capped."""
+    """Levels are uneven and sometimes not given, classes differ, noise is heavy-tailed, and scores are capped."""
 
     shares: list[Floats]  # by trait, of its levels
     effects: list[Floats]  # by trait, levels × handouts
@@ -73,7 +74,7 @@ class World:
         gains += 8 + 6 * (people[:, 0] == 0) if rule else 0
         posttests = (ability + 5 + gains + 4 * random.standard_t(5, count)).clip(0, 100).tolist()
         rows = zip(drawn, named, pretests, posttests, strict=True)
-        return [Student(each.handout, *facts, name, chances=each.chances) for each, *facts in rows]
+        return [Student(each.handout, own, pre, post, name, chances=each.chances) for each, own, pre, post in rows]
 
     def study(self, count: int, random: np.random.Generator, rule: Rule | None = None) -> list[Student]:
         return [each for _ in range(count // CLASS_SIZE) for each in self.teach(CLASS_SIZE, random, rule)]
@@ -135,8 +136,24 @@ def pooling(studies: int) -> None:
                     bool(found.traits),
                 ]
             )
-        line = "the first favourite's gain is off by {:+.2f} points (plain means {:+.2f}); range holds {:.0%}; personalised {:.0%}"
+        line = "first favourite off by {:+.2f} points (plain means {:+.2f}); range holds {:.0%}; personalised {:.0%}"
         print(f"{kind}: {line.format(*np.mean(rows, axis=0))}", flush=True)
+
+
+def forecast(studies: int) -> None:
+    """Enrol the further students that a study of 60 asks for. About half should then be settled."""
+    asked, settled = [], []
+    for seed in range(studies):
+        random = np.random.default_rng(seed)
+        world = World.of("handouts only", 3, random)
+        students = world.study(60, random)
+        if more := weigh_evidence(Trial.from_students(students)).more_students:
+            students += world.study(more + CLASS_SIZE // 2, random)
+            asked.append(more)
+            settled.append(weigh_evidence(Trial.from_students(students)).verdict != Verdict.TOO_EARLY)
+    print(
+        f"{len(asked)} too early; they ask for a median of {np.median(asked):.0f}; {np.mean(settled):.0%} then settle"
+    )
 
 
 def speed(count: int) -> None:
@@ -152,14 +169,14 @@ def speed(count: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("measure", choices=["speed", "quality", "pooling"])
+    parser.add_argument("measure", choices=["speed", "quality", "pooling", "forecast"])
     parser.add_argument("--students", type=int, default=20_000)
     parser.add_argument("--studies", type=int, default=40)
     options = parser.parse_args()
     if options.measure == "speed":
         speed(options.students)
     else:
-        {"quality": quality, "pooling": pooling}[options.measure](options.studies)
+        {"quality": quality, "pooling": pooling, "forecast": forecast}[options.measure](options.studies)
 
 
 if __name__ == "__main__":

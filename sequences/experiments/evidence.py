@@ -94,8 +94,8 @@ def weigh_evidence(trial: Trial) -> Evidence:
     settled, ties = judge(np.array([cases[-1].merits]), np.atleast_2d(np.cov(posterior.overall.T)), posterior.noise)
     is_known = len(tried) == 1 or (comparable and tried.all() and settled[0])
     verdict = Verdict.DEPENDS if columns else Verdict.ONE_BEST if is_known else Verdict.TOO_EARLY
-    # Half a student more in each group, since the next class may have what this one lacked.
-    sizes = np.array([group.students + 0.5 for group, _ in groups])
+    # One more student is shared among the groups, since the next class may have what this one lacked.
+    sizes = np.array([group.students + 1 / len(groups) for group, _ in groups])
     return Evidence(
         verdict=verdict,
         students=len(trial),

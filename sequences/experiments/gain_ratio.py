@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from eduadapt.trees import Examples, Node, learn_tree
+from eduadapt.trees.examples import Floats
 from sequences.experiments.covers import Covers, smallest_covers
 from sequences.experiments.rules import Case, Rule
 from sequences.experiments.trial import NOT_GIVEN, Trial
@@ -69,12 +70,12 @@ def grow_gain_ratio(trial: Trial) -> GainRatio | None:
     improved = int((trial.posttest > trial.pretest).sum())
     if not improved:
         return None
-    tree, cases = [], []
+    tree: list[Branch] = []
+    cases: list[Case] = []
     for branch, node in _branches(trial, _grow(trial)):
         tree.append(branch)
-        # The larger groups above settle ties, and choose where a cover holds none of a group's own.
-        above = 0 if branch.parent is None else np.array(cases[branch.parent].merits) / (improved + 1)
-        cases.append(Case(branch.levels, (node.weights + above).round(9).tolist(), []))
+        above = np.zeros(1) if branch.parent is None else np.array(cases[branch.parent].merits)
+        cases.append(Case(branch.levels, _merits(node, above).round(6).tolist(), []))
     covers = smallest_covers(branch.handouts for branch in tree if branch.splits_on is None)
     return GainRatio(len(trial), improved, tree, covers, _check(trial), Rule(list(trial.handouts), cases[::-1]))
 
@@ -86,6 +87,11 @@ def _grow(trial: Trial) -> Node:
     categories = {column: len(levels) + 1 for column, levels in enumerate(trial.traits.values())}
     examples = Examples(trial.levels[kept], trial.given[kept], len(trial.handouts), categories)
     return learn_tree(examples, prune=False, ratio_alone=True)
+
+
+def _merits(node: Node, above: Floats) -> Floats:
+    """Each handout's improvers, with a fraction from the larger groups above to settle ties."""
+    return np.asarray(node.weights + above / (above.max() + 1))
 
 
 def _branches(trial: Trial, root: Node) -> Iterator[tuple[Branch, Node]]:
@@ -125,13 +131,16 @@ def _looks(trial: Trial) -> tuple[int, float]:
     """The number of groups in this trial's tree, and its apparent gain."""
     change = trial.posttest - trial.pretest
     groups, matched = 0, np.zeros(len(trial), dtype=bool)
-    waiting = [(_grow(trial), np.arange(len(trial)))]
+    waiting = [(_grow(trial), np.arange(len(trial)), np.zeros(1))]
     while waiting:
-        node, rows = waiting.pop()
-        matched[rows] = trial.given[rows] == node.weights.argmax()
+        node, rows, above = waiting.pop()
+        merits = _merits(node, above)
+        matched[rows] = trial.given[rows] == merits.argmax()
         if node.split is None:
             groups += 1
             continue
         levels = trial.levels[rows, node.split.column]
-        waiting += [(child, rows[levels == level]) for level, child in enumerate(node.children) if child.weights.any()]
+        waiting += [
+            (child, rows[levels == level], merits) for level, child in enumerate(node.children) if child.weights.any()
+        ]
     return groups, float(change[matched].mean() - change.mean()) if matched.any() else 0.0

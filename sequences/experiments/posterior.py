@@ -15,7 +15,7 @@ import numpy as np
 from eduadapt.trees.examples import Floats, Indices
 from sequences.experiments.trial import Trial, TrialError
 
-CHAINS, WARM_UP, KEPT = 24, 50, 80
+CHAINS, WARM_UP, KEPT = 24, 40, 60
 MOST_CELLS = 4000
 
 # The spread of the handouts' effects, and of each trait's own, lies on this grid under a half-Cauchy prior.
@@ -135,8 +135,8 @@ class _Sampler:
     def sweep(self) -> None:
         self._draw_base()
         self._draw_variance()
-        strata = self.random.normal(size=(CHAINS, len(self.sizes))) * np.sqrt(self.variance / self.sizes)
         # By stratum, the mean residual. It is redrawn once a sweep, and follows the cells in between.
+        strata = self.random.normal(size=(CHAINS, len(self.sizes))) * np.sqrt(self.variance / self.sizes)
         for trait, cells in enumerate(self.cells):
             before = self.effects[:, cells].copy()
             residual = self.sums[cells] - self.effects @ self.gram[cells].T + strata @ self.members[:, cells]
@@ -147,7 +147,7 @@ class _Sampler:
             effects = self.effects[:, block]
             fit = -effects.shape[1] * np.log(SPREADS) - (effects**2).sum(axis=1, keepdims=True) / (2 * SPREADS**2)
             fit += SPREAD_PRIOR
-            self.prior[:, block] = SPREADS[self._choose(np.exp(fit - fit.max(axis=1, keepdims=True))), None] ** 2
+            self.prior[:, block] = SPREADS[self._choose(np.exp(fit - fit.max(axis=1, keepdims=True)).T), None] ** 2
 
     def _draw_base(self) -> None:
         base, rest = self.base, slice(self.base.stop, None)
@@ -166,16 +166,17 @@ class _Sampler:
         """A trait's cells share no student, so its prior can be drawn with their effects integrated out."""
         cells, traits = self.cells[trait], len(self.cells)
         pull, information = residual / self.variance, self.counts[cells] / self.variance
-        narrowing = 1 + information[:, :, None] * DEVIATIONS**2  # chains × cells × deviations
-        fit = (pull[:, :, None] ** 2 * DEVIATIONS**2 / narrowing - np.log(narrowing)) / 2
-        likelihood = np.exp(np.maximum(fit - fit.max(axis=2, keepdims=True), -600))
-        evidence = np.log(likelihood @ SHAPES.T).sum(axis=1)  # chains × shapes
+        variances = DEVIATIONS[:, None, None] ** 2
+        narrowing = 1 + information * variances  # deviations × chains × cells
+        fit = pull**2 / 2 * variances / narrowing
+        likelihood = np.exp(np.maximum(fit - fit[-1], -600)) / np.sqrt(narrowing)
+        evidence = np.log(SHAPES @ likelihood.reshape(len(DEVIATIONS), -1)).reshape(len(SHAPES), CHAINS, -1).sum(axis=2)
         others = self.matters.sum(axis=1) - self.matters[:, trait]
-        evidence[:, 1:] += np.log(ANOTHER_TRAIT * ((others + 1) / (traits - others))[:, None] * SHAPE_PRIOR)
-        weights = np.exp(evidence - evidence.max(axis=1, keepdims=True))
+        evidence[1:] += np.log(ANOTHER_TRAIT * (others + 1) / (traits - others) * SHAPE_PRIOR[:, None])
+        weights = np.exp(evidence - evidence.max(axis=0))
         shape = self._choose(weights)
-        self.support[:, trait], self.matters[:, trait] = 1 - weights[:, 0] / weights.sum(axis=1), shape > 0
-        self.prior[:, cells] = DEVIATIONS[self._choose(likelihood * SHAPES[shape, None])] ** 2
+        self.support[:, trait], self.matters[:, trait] = 1 - weights[0] / weights.sum(axis=0), shape > 0
+        self.prior[:, cells] = DEVIATIONS[self._choose(likelihood * SHAPES.T[:, shape, None])] ** 2
         self.effects[:, cells] = self._normal(pull, information + 1 / self.prior[:, cells])
 
     def _slide(self, trait: int) -> None:
@@ -193,8 +194,10 @@ class _Sampler:
         return np.asarray((pull + self.random.normal(size=pull.shape) * np.sqrt(precision)) / precision)
 
     def _choose(self, weights: Floats) -> Indices:
-        running = weights.cumsum(axis=-1)
-        return np.asarray((running > self.random.random((*weights.shape[:-1], 1)) * running[..., -1:]).argmax(axis=-1))
+        """Places along the first axis, drawn in proportion to the weights."""
+        running = np.tri(len(weights)) @ weights.reshape(len(weights), -1)
+        passed = running[:-1] <= self.random.random(running.shape[1]) * running[-1]
+        return np.asarray(passed.sum(axis=0).reshape(weights.shape[1:]))
 
 
 def _cross(rows: Indices, height: int, columns: Indices, width: int) -> Indices:

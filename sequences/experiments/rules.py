@@ -35,11 +35,10 @@ class Rule(Storable):
 
     def case_for(self, levels: Levels) -> Case:
         """A missing trait, or a level that the study never saw, leads to a case that does not ask for it."""
-        found = (
-            places.get(tuple(levels.get(trait) or NOT_GIVEN for trait in traits), len(self.cases) - 1)
-            for traits, places in self._places.items()
-        )
-        return self.cases[min(found)]
+        fitting = 2 ** len(self.cases) - 1
+        for trait, by_level in self._masks.items():
+            fitting &= by_level[None] | by_level.get(levels.get(trait) or NOT_GIVEN, 0)
+        return self.cases[(fitting & -fitting).bit_length() - 1]
 
     def handout_for(self, levels: Levels) -> str:
         merits = self.case_for(levels).merits
@@ -63,13 +62,14 @@ class Rule(Storable):
         return replace(self, handouts=[self.handouts[place] for place in kept], cases=cases)
 
     @cached_property
-    def _places(self) -> dict[tuple[str, ...], dict[tuple[str, ...], int]]:
-        """The cases, by the traits that they ask for and then by their levels."""
-        places: dict[tuple[str, ...], dict[tuple[str, ...], int]] = {}
+    def _masks(self) -> dict[str, dict[str | None, int]]:
+        """By trait and level, a bit for each case that asks for it. Under None are those that do not ask."""
+        masks: dict[str, dict[str | None, int]] = {trait: {None: 0} for trait in self.traits}
         for place, case in enumerate(self.cases):
-            traits = tuple(sorted(case.levels))
-            places.setdefault(traits, {}).setdefault(tuple(case.levels[trait] for trait in traits), place)
-        return places
+            for trait, by_level in masks.items():
+                level = case.levels.get(trait)
+                by_level[level] = by_level.get(level, 0) | 1 << place
+        return masks
 
 
 @lru_cache(maxsize=1024)

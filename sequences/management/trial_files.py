@@ -1,5 +1,6 @@
 """The two tables that `plan_handouts` reads."""
 
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from typing import Self
@@ -129,8 +130,8 @@ def _students(table: Table) -> list[str]:
 
 
 def _value(table: Table, cell: str) -> str | float:
-    """What a cell means, whatever its letter case, spacing or decimal mark."""
-    text = " ".join(cell.casefold().split())
+    """What a cell means, whatever its letter case, spacing, full stop or decimal mark."""
+    text = " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).removesuffix(".")
     if text in NO_VALUE:
         return NOT_GIVEN
     try:

@@ -44,7 +44,7 @@ def test_each_learner_gets_the_handout_that_suits_them(plan, method, summary):
 
 def test_spelling_and_separators_change_nothing(plan):
     untidy = "Spring study\n\n" + results().replace(",", ";").replace("posttest", "Post-test").replace("C2", "c2 ", 9)
-    assert plan(untidy, "Student,STYLE\nAna,Visual\nBo, VERBAL\n")[0] == {"Ana": "C1", "Bo": "c2"}
+    assert plan(untidy, "Student,STYLE\nAna,Visual.\nBo, VERBAL\n")[0] == {"Ana": "C1", "Bo": "c2"}
 
 
 def test_an_unseen_level_or_a_missing_column_is_pointed_out(plan):
