@@ -1,7 +1,9 @@
 """Read a table of students and their traits."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import cast
 
 from django.utils.translation import gettext as _
@@ -22,7 +24,7 @@ from eduadapt.tables import Table, TableError, heading_key, listed, quoted, read
 from sequences.models.traits import LONGEST_NAME, MOST_LEVELS, Trait
 
 MOST_COLUMNS = 100
-UNKNOWN = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "null", "nan"}
+UNKNOWN = {"", "-", "–", "—", "?", "na", "n/a", "null", "nan", "#n/a", "#div/0!", "#ref!", "#value!", "#name?", "#num!"}
 SENSITIVE = re.compile(
     r"gender|\bsex|geschlecht|\bgenre|g[eé]nero|disab|\bsend?\b|special|dyslex|adhd|autis|health|medical|ethnic|race"
     r"|religio|meals|\bfsm\b|premium|income",
@@ -113,10 +115,10 @@ def read_traits(course: Course, content: bytes, filename: str) -> TraitTable:
 def _column(table: Table, number: int, trait: Trait | None, students: dict[Learner, Student]) -> TraitColumn:
     known = trait.levels if trait else []
     spellings = {_level_key(table, level): level for level in known}
-    values = {}
+    values, key_of = {}, cache(partial(_level_key, table))
     for learner, student in students.items():
         cell = " ".join(student.row.cells[number].split())
-        key = _level_key(table, cell)
+        key = key_of(cell)
         if key in spellings or key not in UNKNOWN:
             values[learner] = spellings.setdefault(key, cell if isinstance(key, str) else f"{key:.12g}")
     new = sorted((key for key, level in spellings.items() if level not in known), key=_rank)
@@ -125,11 +127,11 @@ def _column(table: Table, number: int, trait: Trait | None, students: dict[Learn
 
 
 def _level_key(table: Table, cell: str) -> str | float:
-    """Equal for "High" and "HIGH", and for 2 and 2.0."""
+    """Equal for "High" and "HIGH.", and for 2 and 2.0."""
     try:
         return table.parse_number(cell)
     except ValueError:
-        return cell.casefold()
+        return unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
 
 
 def _rank(key: str | float) -> tuple[int, float, str]:

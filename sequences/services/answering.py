@@ -8,6 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from eduadapt import registry
 from eduadapt.courses.models import Enrolment, Result
 from eduadapt.courses.queries.assignments import assignment_for
 from sequences.models import TraitValue
@@ -47,6 +48,8 @@ def finish(questionnaire: Questionnaire, enrolment: Enrolment, answers: Answers)
     is_late = assignment and assignment.due_at and assignment.due_at < now
     status = Result.Status.LATE if is_late else Result.Status.DONE
     Result.objects.create(learner_id=enrolment.learner_id, activity_id=questionnaire.pk, status=status)
+    for listener in registry.result_listeners:
+        listener(questionnaire.pk, {enrolment.learner_id})
     return True
 
 

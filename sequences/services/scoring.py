@@ -9,6 +9,7 @@ from sequences.models import Trait, TraitValue
 from sequences.models.questionnaires import Item, Questionnaire, Reply, Scale
 from sequences.queries.scoring import Layout
 from sequences.queries.traits import levels_of
+from sequences.services.traits import store_levels
 
 
 def link_traits(questionnaire: Questionnaire, layout: Layout) -> None:
@@ -68,5 +69,5 @@ def record_levels(layout: Layout, replies: Iterable[Reply]) -> None:
             ]
             reply.levels = levels
             changed.append(reply)
-    TraitValue.objects.bulk_create(values)
+    store_levels(values)
     Reply.objects.bulk_update(changed, ["levels"], batch_size=200)

@@ -1,4 +1,4 @@
-"""Import a course's traits, and remove them."""
+"""Store students' levels, and import and remove a course's traits."""
 
 from collections.abc import Collection, Sequence
 
@@ -7,9 +7,10 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from eduadapt.courses.models import Course
-from sequences.models import Trait, TraitValue
+from sequences.models import Analysis, Study, Trait, TraitValue
 from sequences.queries.trait_tables import TraitColumn
 from sequences.queries.traits import levels_of
+from sequences.services.analysing import request_analysis
 
 
 @transaction.atomic
@@ -27,7 +28,16 @@ def import_traits(course: Course, columns: Sequence[TraitColumn], *, sensitive: 
             for learner, level in column.values.items()
             if current.get(learner.pk, {}).get(trait.name) != level
         ]
-    return len(TraitValue.objects.bulk_create(values))
+    store_levels(values)
+    return len(values)
+
+
+def store_levels(values: Sequence[TraitValue]) -> None:
+    """Findings that rest on these traits are worked out again."""
+    TraitValue.objects.bulk_create(values)
+    studies = Study.objects.filter(traits__in={value.trait_id for value in values})
+    for study in studies.filter(series__in=Analysis.objects.values("series")).distinct():
+        request_analysis(study)
 
 
 def set_sensitive(trait: Trait, *, sensitive: bool) -> None:

@@ -2,12 +2,16 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from eduadapt.accounts.models import ExternalId
-from sequences.models import TraitValue
+from eduadapt.jobs.models import Job
+from sequences.models import Analysis, TraitValue
 from sequences.queries.traits import levels_of
+from sequences.services.measures import set_measures
 from sequences.services.questionnaires import refresh
 from tests.cast import enrol
 from tests.html_forms import resend
 from tests.questionnaires import answer, make_questionnaire, url
+from tests.quizzes import make_adaptive_quiz
+from tests.studies import make_study
 
 
 @pytest.fixture
@@ -85,3 +89,22 @@ def test_only_an_unused_trait_can_be_deleted(client, course, preview):
     for trait in course.traits.all():
         client.post(url("change_trait", course, trait), {"delete": ""})
     assert [trait.name for trait in course.traits.all()] == ["Confidence", "Place"]
+
+
+def test_spellings_of_a_level_are_one_level_and_a_spreadsheet_error_is_none(client, course, preview):
+    enrol(course, "third")
+    resend(client, preview("Name,Reading\nStudent,Low\nClassmate,ＬＯＷ.\nThird,#DIV/0!\n"))
+    assert known(course) == {"Student": {"Reading": "Low"}, "Classmate": {"Reading": "Low"}}
+
+
+def test_finishing_opens_a_studys_pretest_and_a_corrected_level_renews_its_findings(client, course, student, preview):
+    survey, study, pretest = make_questionnaire(course), make_study(course), make_adaptive_quiz(course).activity
+    pretest.assignments.all().delete()
+    set_measures(study, questionnaire=survey.activity, traits=course.traits.all(), pretest=pretest)
+    assert not pretest.assignments.exists()
+    answer(survey, student)
+    assert pretest.assignments.get().learner == student.learner
+    Analysis.objects.create(series=study.series, findings={}, pool={})
+    Job.objects.all().delete()
+    resend(client, preview("Name,Confidence\nStudent,Low\n"))
+    assert Job.objects.get().kind == "sequences.analyse"
