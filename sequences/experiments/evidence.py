@@ -17,7 +17,7 @@ from sequences.experiments.trial import Trial
 
 RANGE = 0.95
 # A rule starts to personalise when a trait has this much support. Further traits need only be likelier than not.
-FIRST_SUPPORT, FURTHER_SUPPORT = 0.6, 0.5
+FIRST_SUPPORT, FURTHER_SUPPORT = 0.7, 0.5
 # A trait must also add this share of the noise's standard deviation to the average student's score.
 LEAST_BENEFIT = 0.005
 MOST_CASES = 1500
