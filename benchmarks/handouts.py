@@ -3,6 +3,7 @@
 python -m benchmarks.handouts speed [--students N]
 python -m benchmarks.handouts quality [--studies N]
 python -m benchmarks.handouts pooling [--studies N]
+python -m benchmarks.handouts steering [--studies N]
 python -m benchmarks.handouts forecast [--studies N]
 
 Set OPENBLAS_NUM_THREADS=1, as the product does.
@@ -140,6 +141,19 @@ def pooling(studies: int) -> None:
         print(f"{kind}: {line.format(*np.mean(rows, axis=0))}", flush=True)
 
 
+def steering(studies: int) -> None:
+    """As `pooling`, but the rule comes from a pilot that is not pooled, so no luck of the favourite's is counted."""
+    errors = []
+    for seed in range(studies):
+        random = np.random.default_rng(seed)
+        world = World.of("every cell", 4, random)
+        pilot = weigh_evidence(Trial.from_students(world.study(300, random)))
+        found = weigh_evidence(Trial.from_students(world.study(120, random) + world.study(360, random, pilot.rule)))
+        truth = world.truth(world.people(5000, random))[:, world.handouts.index(pilot.best)].mean()
+        errors.append(next(each.gain for each in found.gains if each.handout == pilot.best) - truth)
+    print(f"the favourite is off by {np.mean(errors):+.2f} points, standard error {np.std(errors) / studies**0.5:.2f}")
+
+
 def forecast(studies: int) -> None:
     """Enrol the further students that a study of 60 asks for. About half should then be settled."""
     asked, settled = [], []
@@ -169,14 +183,16 @@ def speed(count: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("measure", choices=["speed", "quality", "pooling", "forecast"])
+    parser.add_argument("measure", choices=["speed", "quality", "pooling", "steering", "forecast"])
     parser.add_argument("--students", type=int, default=20_000)
     parser.add_argument("--studies", type=int, default=40)
     options = parser.parse_args()
     if options.measure == "speed":
         speed(options.students)
     else:
-        {"quality": quality, "pooling": pooling, "forecast": forecast}[options.measure](options.studies)
+        {"quality": quality, "pooling": pooling, "steering": steering, "forecast": forecast}[options.measure](
+            options.studies
+        )
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ class Rule(Storable):
 
     def case_for(self, levels: Levels) -> Case:
         """A missing trait, or a level that the study never saw, leads to a case that does not ask for it."""
-        fitting = 2 ** len(self.cases) - 1
+        fitting = (1 << len(self.cases)) - 1
         for trait, by_level in self._masks.items():
             fitting &= by_level[None] | by_level.get(levels.get(trait) or NOT_GIVEN, 0)
         return self.cases[(fitting & -fitting).bit_length() - 1]
