@@ -704,6 +704,7 @@ class Migration(migrations.Migration):
                 ("opens_at", models.DateTimeField(blank=True, null=True, verbose_name="opens")),
                 ("closes_at", models.DateTimeField(blank=True, null=True, verbose_name="closes")),
                 ("attempts_allowed", models.PositiveSmallIntegerField(blank=True, null=True, verbose_name="attempts")),
+                ("given_at", models.DateTimeField(auto_now=True)),
                 (
                     "group",
                     models.ForeignKey(
