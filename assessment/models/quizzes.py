@@ -85,6 +85,7 @@ class Allowance(models.Model):
     opens_at = models.DateTimeField(_("opens"), null=True, blank=True)
     closes_at = models.DateTimeField(_("closes"), null=True, blank=True)
     attempts_allowed = models.PositiveSmallIntegerField(_("attempts"), null=True, blank=True)
+    given_at = models.DateTimeField(auto_now=True)
 
     class Meta:
         constraints = [
