@@ -129,6 +129,11 @@ class Attempt(models.Model):
         return self.taken_as == self.TakenAs.PILOT and not self.is_practice
 
     @property
+    def gives_feedback(self) -> bool:
+        """Practice stops giving keys away once its quiz is put to another use."""
+        return self.is_practice and self.quiz.purpose == Quiz.Purpose.PRACTICE
+
+    @property
     def ran_out(self) -> bool:
         return bool(self.lapsed) or (self.finished_at is not None and self.finished_at == self.deadline_at)
 

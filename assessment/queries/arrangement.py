@@ -34,6 +34,7 @@ def free_to_draw(quiz: Quiz, topic: Topic) -> int:
     sheet = sheet_of(quiz.version_id)
     draws = sheet.version.draws
     taken = {item.question_id for item in sheet.entries if item.draw is None or draws[item.draw]["topic"] != topic.pk}
+    taken |= {UUID(pk) for draw in draws if draw["topic"] == topic.pk for pk in draw["without"]}
     tagged = Question.objects.filter(topics=topic).exclude(pk__in=taken).select_related("key__version")
     return sum(item.is_typed_in and item.is_scored for item in (Item(each.key, each.points) for each in tagged))
 

@@ -6,8 +6,15 @@ from uuid import UUID
 import numpy as np
 
 from assessment.models import Attempt, Quiz
+from assessment.models.attempts import AttemptQuerySet
 from assessment.queries.sheets import Sheet, sheet_of
 from assessment.routing.interface import Points
+
+
+def attempts_in(quiz: Quiz) -> AttemptQuerySet:
+    """Those that can count. Practice on a quiz that has since become an exam is no sitting of that exam."""
+    attempts = Attempt.objects.standing().filter(quiz=quiz)
+    return attempts if quiz.purpose == Quiz.Purpose.PRACTICE else attempts.exclude(is_practice=True, current=None)
 
 
 def counting(attempts: Iterable[Attempt], rule: str) -> dict[UUID, Attempt]:
@@ -50,12 +57,12 @@ def _layout(sheet: Sheet) -> object:
     return sheet.total, [(item.question_id, item.pool, item.points, item.key.data) for item in sheet.askable]
 
 
+def differ_only_in_bands(sheet: Sheet, other: Sheet) -> bool:
+    return sheet.bands != other.bands and _layout(sheet) == _layout(other)
+
+
 def versions_with_other_bands(quiz: Quiz) -> list[UUID]:
     """Return the versions with results that differ from the current one in their bands, but not in their questions."""
     now = sheet_of(quiz.version_id)
     used = Attempt.objects.standing().filter(quiz=quiz, band__isnull=False).values_list("version", flat=True)
-    return [
-        sheet.version.pk
-        for sheet in map(sheet_of, used.distinct())
-        if sheet.bands != now.bands and _layout(sheet) == _layout(now)
-    ]
+    return [version for version in used.distinct() if differ_only_in_bands(sheet_of(version), now)]

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from assessment.models import Attempt, Quiz
-from assessment.queries.attempts import counting
+from assessment.queries.attempts import attempts_in, counting
 from assessment.queries.terms import Timetable
 from eduadapt.courses.models import Enrolment
 from eduadapt.courses.queries.assignments import Audience
@@ -45,7 +45,7 @@ class Seat:
 def seats_in(quiz: Quiz, group_id: int | None) -> list[Seat]:
     enrolments = quiz.activity.course.enrolments.filter(status=Enrolment.Status.ACTIVE)
     enrolments = enrolments.filter(group=group_id) if group_id else enrolments
-    attempts = Attempt.objects.standing().filter(quiz=quiz, learner__in=enrolments.values("learner"))
+    attempts = attempts_in(quiz).filter(learner__in=enrolments.values("learner"))
     latest = counting(attempts.filter(current=None).without_answers(), Quiz.Counted.LAST)
     latest |= {attempt.learner_id: attempt for attempt in attempts.exclude(current=None)}
     audience, timetable = Audience(quiz.activity.assignments.all()), Timetable(quiz)

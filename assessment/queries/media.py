@@ -33,8 +33,8 @@ def _shows(attempt: Attempt, name: str, is_embedded: bool) -> bool:
         if attempt.quiz.is_exam and is_recording(name):
             return is_embedded and time() - max(attempt.plays.get(name, [0])) < PLAY_LASTS_SECONDS
         return True
-    if attempt.is_practice and any(name in sheet.askable[index].key_media for index in attempt.asked):
+    if attempt.gives_feedback and any(name in sheet.askable[index].key_media for index in attempt.asked):
         return True
-    if in_question and (attempt.is_practice or (attempt.by_hand and not is_recording(name))):
+    if in_question and (attempt.gives_feedback or (attempt.by_hand and not is_recording(name))):
         return True
     return (in_question or in_key) and Standing(attempt.quiz, attempt.learner_id).sees_keys_of(attempt)

@@ -10,7 +10,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from assessment.models import Attempt, Quiz
-from assessment.queries.attempts import counting, points_of
+from assessment.queries.attempts import attempts_in, counting, points_of
 from assessment.queries.items import Item
 from assessment.queries.labels import labels_of, topics_of
 from assessment.queries.sheets import restate, sheet_of, trained_of
@@ -124,7 +124,7 @@ class Report:
         enrolments = Enrolment.objects.filter(course=activity.course_id, status=Enrolment.Status.ACTIVE)
         if self.selection.isdecimal():
             enrolments = enrolments.filter(group=int(self.selection[:18]))
-        theirs = Attempt.objects.standing().filter(quiz=self.quiz, learner__in=enrolments.values("learner"))
+        theirs = attempts_in(self.quiz).filter(learner__in=enrolments.values("learner"))
         attempts = counting(theirs.defer("given", "plays"), self.quiz.counted)
         audience, numbers = Audience(activity.assignments.all()), student_numbers(activity.course)
         latest: dict[UUID, str] = dict(activity.results.order_by("known_at", "pk").values_list("learner", "status"))

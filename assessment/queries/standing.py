@@ -6,7 +6,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from assessment.models import Attempt, Quiz
-from assessment.queries.attempts import counting
+from assessment.queries.attempts import attempts_in, counting
 from assessment.queries.terms import Timetable
 from eduadapt.courses.models import Enrolment
 
@@ -18,7 +18,7 @@ class Standing:
         self.quiz, self.now = quiz, timezone.now()
         self.enrolment = Enrolment.objects.get(course=quiz.activity.course_id, learner=learner_id)
         self.terms = Timetable(quiz).terms_of(learner_id, self.enrolment.group_id)
-        found = Attempt.objects.standing().filter(quiz=quiz, learner=learner_id).without_answers()
+        found = attempts_in(quiz).filter(learner=learner_id).without_answers()
         # An uploaded row with gaps gives no band, so it does not use up an attempt.
         self.attempts = list(found.exclude(upload__isnull=False, band=None).order_by("started_at"))
 
@@ -40,12 +40,13 @@ class Standing:
 
     @property
     def has_seen_keys(self) -> bool:
-        return any(each.keys_seen_at for each in self.attempts)
+        since = self.terms.attempts_given_at
+        return any(each.keys_seen_at and (since is None or since < each.keys_seen_at) for each in self.attempts)
 
     @property
     def attempts_left(self) -> int | None:
         """None is no limit."""
-        if self.is_closed or (self.has_seen_keys and not self.terms.has_own_attempts):
+        if self.is_closed or self.has_seen_keys:
             return 0
         return None if self.terms.attempts is None else max(0, self.terms.attempts - len(self.attempts))
 
@@ -68,6 +69,6 @@ class Standing:
 
     def sees_keys_of(self, attempt: Attempt) -> bool:
         if attempt.is_practice and not attempt.is_live:
-            return self.quiz.purpose == Quiz.Purpose.PRACTICE
+            return attempt.gives_feedback
         has_nothing_to_lose = self.attempts_left == 0 and self.open_estimate is None
         return self.may_ask_for_keys and (has_nothing_to_lose or self.attempts[-1].keys_seen_at is not None)

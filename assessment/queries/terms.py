@@ -14,8 +14,8 @@ class Terms:
     minutes: int | None
     extra_minutes: int
     attempts: int | None
-    # The teacher gave this student or group attempts by name, which seeing the keys does not use up.
-    has_own_attempts: bool
+    # When the teacher gave this student or group attempts by name, which forgives keys that were seen before.
+    attempts_given_at: datetime | None
 
     def deadline(self, started_at: datetime) -> datetime | None:
         limit = started_at + timedelta(minutes=self.minutes) if self.minutes else None
@@ -34,13 +34,13 @@ class Timetable:
         extra = next((each.extra_minutes for each in own if each.extra_minutes is not None), 0)
         opens_at = next((each.opens_at for each in own if each.opens_at), self.quiz.opens_at)
         closes_at = next((each.closes_at for each in own if each.closes_at), self.quiz.closes_at)
-        attempts = next((each.attempts_allowed for each in own if each.attempts_allowed), None)
+        granting = next((each for each in own if each.attempts_allowed), None)
         return Terms(
             opens_at,
             # Extra time would be of no use if the quiz closed on the student all the same.
             closes_at and closes_at + timedelta(minutes=extra),
             self.quiz.time_limit and self.quiz.time_limit + extra,
             extra,
-            attempts or self.quiz.attempts_allowed,
-            has_own_attempts=attempts is not None,
+            (granting or self.quiz).attempts_allowed,
+            granting.given_at if granting else None,
         )

@@ -111,11 +111,6 @@ def submit(attempt: Attempt) -> Attempt:
 
 
 @transaction.atomic
-def close_if_overdue(attempt: Attempt) -> Attempt:
-    return locked(attempt)
-
-
-@transaction.atomic
 def play(attempt: Attempt, name: str, *, used: int) -> tuple[Attempt, bool]:
     """Count one play of a recording, if any is left. `used` is how many the student's page knew of."""
     attempt = locked(attempt)

@@ -156,11 +156,12 @@ def without_question(quiz: Quiz, attempts: list[Attempt], question_id: UUID) -> 
             }
         for attempt in theirs:
             was_on_screen = attempt.current == index
+            at = attempt.order.index(index) if index in attempt.order else 0
             _cut_out(attempt, index)
             trained = models[attempt.model_id] if attempt.model_id else None
             correction.place_again(attempt, sheet, trained)
             if was_on_screen and attempt.is_navigable:
-                attempt.current = next(iter(attempt.order), None)
+                attempt.current = attempt.order[min(at, len(attempt.order) - 1)]
             elif was_on_screen:
                 # The page in the student's hand is for the old question, and its answer must not fit the new one.
                 attempt.steps += 1

@@ -1,6 +1,6 @@
 """Keep live attempts' deadlines in step with the quiz, and end those that pass them."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from math import ceil
 
 from django.db import transaction
@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from assessment.models import Attempt, Quiz
 from assessment.queries.terms import Timetable
-from assessment.services.handing_in import GRACE, locked
+from assessment.services.handing_in import GRACE, is_out_of_time, locked
+from eduadapt.courses.models import Enrolment
 from eduadapt.jobs.services import request_job
 
 CLOSE = "assessment.close"
@@ -24,18 +25,42 @@ def watch(deadline: datetime | None) -> None:
 
 
 def close_overdue() -> None:
-    for attempt in Attempt.objects.filter(current__isnull=False, deadline_at__lt=timezone.now() - GRACE).only("pk"):
+    overdue = Attempt.objects.filter(current__isnull=False, deadline_at__lt=timezone.now() - GRACE)
+    for attempt in overdue.select_related("quiz__activity").without_answers():
+        keep_time(attempt)
+
+
+def keep_time(attempt: Attempt) -> Attempt:
+    """Give a student any time that they have gained, such as by a move to another group. Hand in if it has run out."""
+    if attempt.is_live and attempt.deadline_at and attempt.reopened_at is None:
+        enrolment = Enrolment.objects.filter(course=attempt.quiz.activity.course_id, learner=attempt.learner_id)
+        terms = Timetable(attempt.quiz).terms_of(attempt.learner_id, enrolment.values_list("group", flat=True).first())
+        deadline = terms.deadline(attempt.started_at)
+        if deadline is None or deadline > attempt.deadline_at:
+            with transaction.atomic():
+                unchanged = Attempt.objects.filter(pk=attempt.pk, deadline_at=attempt.deadline_at)
+                unchanged.exclude(current=None).update(deadline_at=deadline)
+                watch(deadline)
+            attempt.refresh_from_db()
+    if is_out_of_time(attempt):
         with transaction.atomic():
-            locked(attempt)
+            return locked(attempt)
+    return attempt
 
 
 @transaction.atomic
-def move_deadlines(quiz: Quiz) -> None:
+def move_deadlines(quiz: Quiz, *, before: Timetable | None = None) -> None:
+    """A reopened attempt has the time that the teacher set, and gains only the extra minutes given since `before`."""
     timetable = Timetable(quiz)
     groups = dict(quiz.activity.course.enrolments.values_list("learner", "group"))
-    open_attempts = quiz.attempts.filter(is_exact=False, upload=None, reopened_at=None)
-    for attempt in open_attempts.only("quiz", "learner", "started_at", "deadline_at", "current").order_by("pk"):
-        deadline = timetable.terms_of(attempt.learner_id, groups.get(attempt.learner_id)).deadline(attempt.started_at)
+    open_attempts = quiz.attempts.filter(is_exact=False, upload=None).order_by("pk")
+    for attempt in open_attempts.only("quiz", "learner", "started_at", "deadline_at", "reopened_at", "current"):
+        student = attempt.learner_id, groups.get(attempt.learner_id)
+        terms = timetable.terms_of(*student)
+        deadline = terms.deadline(attempt.started_at)
+        if attempt.reopened_at:
+            gained = max(0, terms.extra_minutes - (before or timetable).terms_of(*student).extra_minutes)
+            deadline = attempt.deadline_at and attempt.deadline_at + timedelta(minutes=gained)
         if deadline != attempt.deadline_at:
             Attempt.objects.filter(pk=attempt.pk).update(deadline_at=deadline)
             watch(deadline if attempt.is_live else None)

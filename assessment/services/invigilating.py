@@ -10,23 +10,33 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assessment.models import Allowance, Attempt, Quiz
+from assessment.queries.terms import Timetable
 from assessment.services import progression
 from assessment.services.deadlines import move_deadlines, watch
 from assessment.services.handing_in import locked
 from assessment.services.placing import unplace
 from assessment.services.results import record_results
+from eduadapt.courses.models import Result
+
+
+def _lock(quiz_id: UUID) -> None:
+    """Students start under the same lock."""
+    Quiz.objects.select_for_update(no_key=True).get(pk=quiz_id)
 
 
 @transaction.atomic
 def allow(quiz: Quiz, *, group_id: int | None, learner_id: UUID | None, **terms: object) -> None:
     """Set the exception of a group or a student, in place of any that they had."""
     whose: dict[str, Any] = {"group_id": group_id, "learner_id": learner_id}
+    _lock(quiz.pk)
+    before = Timetable(quiz)
     quiz.allowances.update_or_create(defaults=terms, **whose)
-    move_deadlines(quiz)
+    move_deadlines(quiz, before=before)
 
 
 @transaction.atomic
 def withdraw_allowance(quiz: Quiz, allowance_id: int) -> None:
+    _lock(quiz.pk)
     quiz.allowances.filter(pk=allowance_id).delete()
     move_deadlines(quiz)
 
@@ -40,6 +50,7 @@ def may_reopen(attempt: Attempt) -> bool:
 @transaction.atomic
 def reopen(attempt: Attempt, *, minutes: int | None) -> None:
     """Let the student go on, with their answers kept, for so long from now. Until they finish there is no result."""
+    _lock(attempt.quiz_id)
     attempt, now = locked(attempt), timezone.now()
     if not may_reopen(attempt):
         raise ValidationError(_("There is nothing left to answer in this attempt. Allow another one instead."))
@@ -76,3 +87,8 @@ def move_student(course_id: UUID, duplicate_id: UUID, kept_id: UUID) -> None:
     allowances = Allowance.objects.filter(**in_course)
     has_own = allowances.filter(learner=kept_id).values("quiz")
     allowances.filter(learner=duplicate_id).exclude(quiz__in=has_own).update(learner=kept_id)
+    # Which of the two students' attempts counts is for each quiz's rule to say, not for the dates of their results.
+    sat = Attempt.objects.filter(**in_course, learner=kept_id).values("quiz")
+    Result.objects.filter(activity__in=sat, learner=duplicate_id).update(learner=kept_id)
+    for quiz in Quiz.objects.filter(pk__in=sat).select_related("activity"):
+        record_results(quiz, [kept_id])

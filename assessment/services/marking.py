@@ -5,6 +5,7 @@ from django.utils.translation import ngettext
 
 from assessment.models import Attempt, Mark, Quiz
 from assessment.queries.answers import marks_by_hand
+from assessment.queries.attempts import differ_only_in_bands
 from assessment.queries.items import Item
 from assessment.queries.sheets import sheet_of
 from assessment.services.corrections import with_marks
@@ -26,6 +27,9 @@ def release_marks(quiz: Quiz, user_id: int | None) -> int:
         items = sheet_of(attempt.version_id).askable
         places = [(attempt.pk, items[index].question_id) for index in attempt.unmarked]
         if all(place in given for place in places):
+            # Bands are often settled while marking, and these students have been told none yet.
+            if differ_only_in_bands(sheet_of(attempt.version_id), sheet_of(quiz.version_id)):
+                attempt.version_id = quiz.version_id
             for place in places:
                 given[place].attempt = attempt
                 marks.append(given[place])

@@ -21,7 +21,7 @@ def place(attempt: Attempt, sheet: Sheet, trained: Trained | None) -> None:
     unplace(attempt)
     if attempt.unmarked or not sheet.items:
         return
-    if all(attempt.points[index] is not None for index in _paper(attempt, sheet)):
+    if all(attempt.points[index] is not None for index in paper_of(attempt, sheet)):
         place_exactly(attempt, sheet)
     elif trained:
         step, estimate = routed_step(attempt, sheet, trained), estimate_student(trained.items, attempt.answers)
@@ -40,7 +40,7 @@ def unplace(attempt: Attempt) -> None:
 
 
 def place_exactly(attempt: Attempt, sheet: Sheet) -> None:
-    paper = _paper(attempt, sheet)
+    paper = paper_of(attempt, sheet)
     # The two differ only when a drawn question was dropped, which leaves some students with a shorter paper.
     stretch = sheet.total / (sum(sheet.items[index].points for index in paper) or 1)
     total = round(sum(attempt.points[index] for index in paper) * stretch, 6)
@@ -48,7 +48,7 @@ def place_exactly(attempt: Attempt, sheet: Sheet) -> None:
     attempt.band, attempt.confidence, attempt.is_exact = sheet.scale.band_of(total), 1.0, True
 
 
-def _paper(attempt: Attempt, sheet: Sheet) -> list[int]:
+def paper_of(attempt: Attempt, sheet: Sheet) -> list[int]:
     """The questions that make up this student's full test."""
     if sheet.draws and attempt.order:
         return [index for index in attempt.order if index < len(sheet.items)]

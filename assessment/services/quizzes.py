@@ -56,11 +56,18 @@ class Layout:
     trials: set[UUID]
     draws: list[Json]
     bands: Bands
+    # What each topic's draw picks from now, which it keeps if the topic is deleted.
+    drawn_from: dict[int, list[UUID]]
 
     @classmethod
     def of(cls, sheet: Sheet) -> "Layout":
         order = [item.question_id for item in sheet.entries if item.draw is None]
-        return cls(order, {item.question_id for item in sheet.trials}, [*sheet.version.draws], Bands.of(sheet.version))
+        draws, trials = [*sheet.version.draws], {item.question_id for item in sheet.trials}
+        drawn_from = {
+            draw["topic"]: [item.question_id for item in sheet.entries if item.draw == number]
+            for number, draw in enumerate(draws)
+        }
+        return cls(order, trials, draws, Bands.of(sheet.version), drawn_from)
 
 
 @transaction.atomic
@@ -116,7 +123,9 @@ def _entries(quiz: Quiz, layout: Layout) -> list[Item]:
         item = Item(chosen[pk].key, chosen[pk].points)
         entries[pk] = replace(item, is_trial=pk in layout.trials and item.is_scored and not item.is_essay)
     for number, draw in enumerate(layout.draws):
-        tagged = bank.filter(topics=draw["topic"]).exclude(pk__in=draw["without"])
+        has_topic = Topic.objects.filter(pk=draw["topic"]).exists()
+        wanted = Q(topics=draw["topic"]) if has_topic else Q(pk__in=layout.drawn_from[draw["topic"]])
+        tagged = bank.filter(wanted).exclude(pk__in=draw["without"])
         for question in tagged.order_by("created_at", "pk")[: 2 * MOST_QUESTIONS]:
             item = Item(question.key, draw["points"], draw=number)
             if item.is_typed_in and item.is_scored:
@@ -187,10 +196,11 @@ def set_draw(quiz: Quiz, topic: Topic, *, count: int, points: float) -> None:
     """Give each student this many of the topic's questions, at random. A count of 0 ends that."""
 
     def change(layout: Layout) -> None:
+        without = [pk for draw in layout.draws if draw["topic"] == topic.pk for pk in draw["without"]]
         layout.draws = [draw for draw in layout.draws if draw["topic"] != topic.pk]
         if count:
             layout.draws.append(
-                {"topic": topic.pk, "name": topic.name, "count": count, "points": points, "without": []}
+                {"topic": topic.pk, "name": topic.name, "count": count, "points": points, "without": without}
             )
 
     revise(quiz, change)
@@ -219,11 +229,12 @@ def save_settings(quiz: Quiz, *, title: str, agreement: float, bands: Bands) -> 
     theirs = {"activity", "version", "model", "method"}
     quiz.save(update_fields=[field.name for field in Quiz._meta.fields if field.name not in theirs])
     quiz.activity.save(update_fields=["title"])
+    # Attempts are locked before any job, as when a student hands in, or the two could wait for each other.
+    move_deadlines(quiz)
     if bands != Bands.of(sheet_of(quiz.version_id).version):
         set_bands(quiz, bands)
     if has_new_aim:
         relearn(quiz)
-    move_deadlines(quiz)
     record_results(quiz)
 
 

@@ -1,11 +1,13 @@
 """Apply a quiz's current bands to attempts that were placed under earlier ones."""
 
 from django.db import transaction
+from django.db.models import Q
 
 from assessment.models import Attempt, Quiz
 from assessment.queries.attempts import versions_with_other_bands
 from assessment.queries.sheets import current_model, sheet_of
 from assessment.routing.estimates import estimate_student
+from assessment.services.placing import routed_step
 from assessment.services.results import record_results
 
 
@@ -14,18 +16,27 @@ def apply_current_bands(quiz: Quiz) -> int:
     """Return how many attempts were placed again. Estimates wait until the model has learned the new cuts."""
     quiz = Quiz.objects.select_for_update(no_key=True).get(pk=quiz.pk)
     sheet, trained = sheet_of(quiz.version_id), current_model(quiz)
-    earlier = quiz.attempts.filter(version__in=versions_with_other_bands(quiz), current=None, band__isnull=False)
-    changed = list((earlier if trained else earlier.filter(is_exact=True)).select_for_update())
+    earlier = quiz.attempts.order_by("pk").filter(
+        version__in=versions_with_other_bands(quiz), current=None, band__isnull=False
+    )
+    # An adaptive attempt that ran out of time can be reopened, and then needs a model that knows its bands.
+    needs_no_model = Q(is_exact=True) & (Q(model=None) | Q(lapsed=[]))
+    changed = list((earlier if trained else earlier.filter(needs_no_model)).select_for_update(no_key=True))
     for attempt in changed:
         attempt.version_id = quiz.version_id
+        if trained and attempt.model_id and (attempt.lapsed or not attempt.is_exact):
+            attempt.model_id = trained.id
         if attempt.is_exact:
             attempt.band = sheet.scale.band_of(attempt.score or 0)
         elif trained:
             estimate = estimate_student(trained.items, attempt.answers)
-            attempt.model_id, attempt.band = trained.id, int(estimate.band_chances.argmax())
-            attempt.confidence = float(estimate.band_chances.max())
+            attempt.band, attempt.confidence = int(estimate.band_chances.argmax()), float(estimate.band_chances.max())
+            would_go_on = routed_step(attempt, sheet, trained).question is not None
+            attempt.is_unsure = bool(attempt.lapsed and attempt.is_unsure) or (
+                would_go_on and attempt.confidence < quiz.agreement
+            )
             attempt.score, attempt.low, attempt.high = estimate.score, estimate.low, estimate.high
-    fields = ["version", "model", "band", "confidence", "score", "low", "high"]
+    fields = ["version", "model", "band", "confidence", "score", "low", "high", "is_unsure"]
     Attempt.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=fields)
     record_results(quiz)
     return len(changed)

@@ -15,6 +15,7 @@ from assessment.services import corrections
 from assessment.services.corrections import Correction
 from assessment.services.handing_in import end
 from assessment.services.learning import relearn_sharing
+from assessment.services.placing import paper_of
 from assessment.services.quizzes import follow_bank, remove_question, store_sheet
 from assessment.services.results import record_results
 
@@ -82,9 +83,12 @@ def accept_variant(question: Question, gap: int, text: str, user_id: int | None)
 
 def preview_drop(quiz: Quiz, question_id: UUID, *, lock: bool = False) -> Correction:
     attempts = attempts_of(quiz, lock=lock)
-    for sheet in map(sheet_of, {attempt.version_id for attempt in attempts}):
-        if [item.question_id for item in sheet.items] == [question_id]:
-            raise ValidationError(_("This is the only question that counts, so it cannot be dropped."))
+    for attempt in attempts:
+        sheet = sheet_of(attempt.version_id)
+        if paper_of(attempt, sheet) == [sheet.index_of.get(question_id)]:
+            raise ValidationError(
+                _("For some students this is the only question that counts, so it cannot be dropped.")
+            )
     return corrections.without_question(quiz, attempts, question_id)
 
 

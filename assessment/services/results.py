@@ -4,7 +4,7 @@ from collections.abc import Collection
 from uuid import UUID
 
 from assessment.models import Attempt, Quiz
-from assessment.queries.attempts import counting
+from assessment.queries.attempts import attempts_in, counting
 from assessment.queries.sheets import sheet_of
 from eduadapt.courses.models import Result
 
@@ -17,10 +17,11 @@ MOST_NAMED = 500
 def record_results(quiz: Quiz, learner_ids: Collection[UUID] | None = None) -> None:
     """Add a result for each of these enrolled students, or all, whose latest no longer tells of their attempts."""
     theirs = {"learner__in": learner_ids} if learner_ids is not None and len(learner_ids) <= MOST_NAMED else {}
-    attempts = Attempt.objects.standing().filter(quiz=quiz, learner__enrolments__course=quiz.activity.course_id)
-    counted = counting(attempts.filter(**theirs).without_answers(), quiz.counted)
-    history = Result.objects.filter(activity=quiz.pk, **theirs).order_by("known_at", "pk")
+    enrolled = {"learner__enrolments__course": quiz.activity.course_id, **theirs}
+    # Results are read first: a student who hands in between the two reads must not seem to have been reopened.
+    history = Result.objects.filter(activity=quiz.pk, **enrolled).order_by("known_at", "pk")
     latest = {result.learner_id: result for result in history}
+    counted = counting(attempts_in(quiz).filter(**enrolled).without_answers(), quiz.counted)
     results = (_result(quiz, learner, counted.get(learner), latest.get(learner)) for learner in counted | latest)
     Result.objects.bulk_create(filter(None, results))
 

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assessment.models import Attempt
@@ -12,23 +13,29 @@ from assessment.queries.access import attempt_for_student
 from assessment.queries.answers import marked_answers
 from assessment.queries.sheets import sheet_of
 from assessment.services import attempts
+from assessment.services.deadlines import keep_time
 from assessment.services.handing_in import is_out_of_time
 from assessment.views.outcomes import result
 from assessment.views.pages import as_id
 from assessment.views.screens import Screen, fingerprint, player, read_response, seconds_left
 
+# An answer stored up to so long after an edit may be the same page's earlier request, whose reply was lost.
+LONGEST_FLIGHT_SECONDS = 30
+
 
 def attempt(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
     """An attempt has one address, which always shows where it stands. Answers are posted to it."""
     attempt = attempt_for_student(request.user, attempt_id)
-    if is_out_of_time(attempt):
-        attempt = attempts.close_if_overdue(attempt)
+    if request.method != "POST" or "clock" in request.POST or is_out_of_time(attempt):
+        attempt = keep_time(attempt)
     if request.method != "POST":
         if not attempt.is_live:
             return result(request, attempt)
         is_summary = attempt.is_navigable and "summary" in request.GET
         return _page(request, "summary" if is_summary else "question", Screen(attempt))
     if attempt.is_navigable and attempt.is_live:
+        if _is_overtaken(request, attempt):
+            return HttpResponse(headers={"Reload": "true"})
         attempt = _save(request, attempt)
     if not attempt.is_live:
         return _show(request, attempt)
@@ -75,9 +82,20 @@ def _sent(request: HttpRequest, attempt: Attempt) -> dict[UUID, Any]:
     return {item.question_id: None if "clear" in sent else read_response(attempt, item, sent)}
 
 
+def _is_overtaken(request: HttpRequest, attempt: Attempt) -> bool:
+    """A phone that comes back online must not undo what the student has since written on another device."""
+    waited, index_of = request.POST.get("waited", ""), sheet_of(attempt.version_id).index_of
+    idle = (timezone.now() - attempt.shown_at).total_seconds()
+    if not waited.isdecimal() or int(waited[:9]) < idle + LONGEST_FLIGHT_SECONDS:
+        return False
+    return any(fingerprint(attempt.given[index_of[pk]]) != request.POST.get("seen") for pk in _sent(request, attempt))
+
+
 def _save(request: HttpRequest, attempt: Attempt) -> Attempt:
     sent = request.POST
-    responses = {pk: each for pk, each in _sent(request, attempt).items() if fingerprint(each) != sent.get("seen")}
+    # The script says how long an edit has waited. Without it, only a difference from what the page showed tells of one.
+    seen = None if "waited" in sent else sent.get("seen")
+    responses = {pk: each for pk, each in _sent(request, attempt).items() if fingerprint(each) != seen}
     go_to = int(sent["go"][:6]) - 1 if sent.get("go", "").isdecimal() else None
     if responses or "autosave" not in sent:
         return attempts.save_answers(attempt, responses, go_to=go_to)
@@ -88,12 +106,14 @@ def _answer(request: HttpRequest, attempt: Attempt) -> HttpResponse:
     sent, screen = request.POST, Screen(attempt)
     if sent.get("position") != str(attempt.steps):
         screen.notice = _("You had already answered that question, and your first answer counts. Here is the next.")
+        if "question" in sent and not _sent(request, attempt):
+            screen.notice = _("Your teacher has taken that question out. Here is the next.")
         return _page(request, "question", screen)
     response = None if "blank" in sent or "skip" in sent else read_response(attempt, screen.item, sent)
     if "blank" not in sent and "skip" not in sent and (notice := objection(screen, response)):
         return _page(request, "question", Screen(attempt, notice, echo=response))
     attempt = attempts.record_answer(attempt, position=attempt.steps, response=response, skip="skip" in sent)
-    if attempt.is_practice and attempt.asked[-1:] == [screen.index]:
+    if attempt.gives_feedback and attempt.asked[-1:] == [screen.index]:
         answer = marked_answers(attempt)[-1]
         return _page(request, "feedback", None, answer=answer, attempt=attempt, quiz=attempt.quiz)
     return _show(request, attempt)

@@ -88,8 +88,9 @@ def test_an_essay_autosaves_and_outlives_the_network_and_a_reload(device, course
     assert Attempt.objects.get().given == ["Lima", "People move"]
 
     page.route("**/attempts/**", lambda route: route.abort() if route.request.method == "POST" else route.continue_())
-    page.get_by_role("textbox").fill("People move for work.")
+    page.get_by_role("textbox").fill("People move for")
     expect(page.get_by_text("not saved yet")).to_be_visible()
+    page.get_by_role("textbox").fill("People move for work.")
     page.on("dialog", lambda dialog: dialog.accept())
     page.reload()
     expect(page.get_by_role("textbox")).to_have_value("People move for work.")
@@ -102,13 +103,55 @@ def test_an_essay_autosaves_and_outlives_the_network_and_a_reload(device, course
     assert stored() == ["Lima", "People move for work."]
 
 
+def test_what_is_typed_while_the_next_page_is_slow_to_come_is_kept(device, course):
+    page, held = device(make_essay_quiz(course)), []
+    click(page, "Start")
+    heading(page, "Question 1 of 2")
+    page.route("**/attempts/**", lambda route: held.append(route), times=1)
+    click(page, "Next")
+    wait_until(lambda: page.title() and held)
+    page.get_by_role("textbox").fill("Lima")
+    held[0].continue_()
+    heading(page, "Question 2 of 2")
+    assert Attempt.objects.get().given[0] == "Lima"
+
+
+def test_an_answer_given_offline_takes_the_place_of_not_knowing(device, course):
+    page = device(make_adaptive_quiz(course))
+    click(page, "Start")
+    heading(page, "Question 1")
+    page.context.set_offline(True)
+    click(page, "I don't know")
+    expect(page.get_by_text("not saved yet")).to_be_visible()
+    page.get_by_label("second").check()
+    click(page, "Send answer")
+    page.context.set_offline(False)
+    heading(page, "Question 2")
+    assert stored() == [1]
+
+
+def test_an_answer_outlives_being_signed_out(device, course, student, live_server):
+    page = device(make_essay_quiz(course))
+    click(page, "Start")
+    heading(page, "Question 1 of 2")
+    address = page.url
+    page.context.clear_cookies()
+    page.get_by_role("textbox").fill("Lima")
+    heading(page, "Sign in")
+    sign_in(page, student, live_server.url)
+    page.goto(address)
+    expect(page.locator("#saved")).to_have_text("Saved")
+    assert Attempt.objects.get().given[0] == "Lima"
+
+
 def test_when_the_clock_runs_out_the_page_shows_what_was_marked(device, course):
     page = device(make_quiz(course, time_limit=30))
     click(page, "Start")
     expect(page.get_by_role("timer")).to_contain_text("29:5")
     page.get_by_label("first 1").check()
     wait_until(lambda: Attempt.objects.get().given[0] == 0)
-    Attempt.objects.update(deadline_at=timezone.now() - timedelta(seconds=3))
+    deadline = timezone.now() - timedelta(seconds=3)
+    Attempt.objects.update(started_at=deadline - timedelta(minutes=30), deadline_at=deadline)
     page.reload()
     expect(page.get_by_text("Exact score: 1 of 4")).to_be_visible(timeout=15_000)
 

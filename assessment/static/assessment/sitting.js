@@ -12,6 +12,8 @@ const SETTLING_MS = 350;
 let pressed = null; // The name and value of a button that the server has not answered yet.
 let edits = 0;
 let editsSaved = 0;
+let editedAt;
+let asksTime = false;
 let isSending = false;
 let timer;
 let shownAt = -Infinity;
@@ -27,18 +29,21 @@ const draftKey = () => `${location.pathname}:${field("question")?.value}`;
 
 function restoreDraft() {
   const draft = JSON.parse(sessionStorage.getItem(draftKey()));
-  if (!draft || draft.seen !== field("seen")?.value) return;
+  if (!draft) return;
   inputs().forEach((input, at) => { input[isTick(input) ? "checked" : "value"] = draft.values[at]; });
-  edited();
+  // From these the server tells whether another device has overtaken the draft.
+  if (autosaves()) field("seen").value = draft.seen;
+  edited(draft.editedAt);
 }
 
 function keepDraft() {
   const values = inputs().map((input) => (isTick(input) ? input.checked : input.value));
-  sessionStorage.setItem(draftKey(), JSON.stringify({ seen: field("seen")?.value, values }));
+  sessionStorage.setItem(draftKey(), JSON.stringify({ seen: field("seen")?.value, editedAt, values }));
 }
 
-function edited() {
+function edited(at = Date.now()) {
   edits += 1;
+  editedAt = at;
   keepDraft();
   if (!autosaves()) return;
   document.getElementById("saved").textContent = "";
@@ -54,25 +59,30 @@ async function send() {
   const [button, editsSent] = [pressed, edits];
   const body = new URLSearchParams(new FormData(form));
   body.append(...(button ?? ["autosave", ""]));
+  if (edits > editsSaved) body.append("waited", Math.max(0, Math.round((Date.now() - editedAt) / 1000)));
+  if (asksTime) body.append("clock", "");
+  asksTime = false;
   try {
     const options = { method: "POST", body, headers: { "X-Requested-With": "fetch" } };
     const response = await fetch(location.pathname, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
     if (response.status >= 500 || response.status === 429) throw new Error(response.statusText);
     const html = await response.text();
-    if (pressed === button) pressed = null;
+    const turnsPage = button !== null && button[0] !== "play";
+    // What was typed while the request was under way is sent before the page turns.
+    const mustWait = turnsPage && autosaves() && edits > editsSent;
+    // A second press was meant for the old page.
+    if (turnsPage ? !mustWait : pressed === button) pressed = null;
     editsSaved = editsSent;
     notSaved.hidden = true;
     // A redirect or a refusal means that the student was signed out: a reload leads through signing in and back.
     if (response.headers.has("Reload")) sessionStorage.removeItem(draftKey());
     if (response.redirected || !response.ok || response.headers.has("Reload")) return reload();
     if (!button) acknowledge(response.headers);
-    else if (button[0] === "play") play(html);
-    else show(html);
+    else if (!turnsPage) play(html);
+    else if (!mustWait) show(html);
     if (isUnsaved()) timer = setTimeout(send, pressed ? 0 : TYPING_PAUSE_MS);
   } catch {
     notSaved.hidden = !isUnsaved();
-    // The request may have arrived, so this page no longer knows what the server holds.
-    if (autosaves() && isUnsaved()) field("seen").value = "";
     clearTimeout(timer);
     timer = setTimeout(send, RETRY_MS);
   } finally {
@@ -81,13 +91,18 @@ async function send() {
   }
 }
 
+function askTime() {
+  asksTime = true;
+  send();
+}
+
 function reload() {
   [pressed, editsSaved] = [null, Infinity];
   location.replace(location.pathname);
 }
 
 function acknowledge(headers) {
-  setClock(headers.get("Seconds-Left"), send);
+  setClock(headers.get("Seconds-Left"), askTime);
   if (!autosaves()) return;
   field("seen").value = headers.get("Seen");
   if (isUnsaved()) return keepDraft();
@@ -130,14 +145,18 @@ function play(html) {
 
 function begin() {
   edits = editsSaved = 0;
-  setClock(screen.querySelector("[data-seconds-left]")?.dataset.secondsLeft, send);
+  setClock(screen.querySelector("[data-seconds-left]")?.dataset.secondsLeft, askTime);
   restoreDraft();
 }
 
-form.addEventListener("input", edited);
+form.addEventListener("input", () => {
+  // A student who answers after all no longer wants the answer cleared or left out.
+  if (["clear", "blank", "skip"].includes(pressed?.[0])) pressed = null;
+  edited();
+});
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  pressed ??= [event.submitter?.name || "send", event.submitter?.value ?? ""];
+  pressed = [event.submitter?.name || "send", event.submitter?.value ?? ""];
   form.classList.add("sending");
   send();
 });
@@ -150,5 +169,5 @@ form.addEventListener("click", (event) => {
 
 addEventListener("online", () => isUnsaved() && send());
 document.addEventListener("visibilitychange", () => isUnsaved() && send());
-addEventListener("beforeunload", (event) => notSaved.hidden || event.preventDefault());
+addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
 begin();
