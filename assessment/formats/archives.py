@@ -1,11 +1,9 @@
 """Read a zip archive that anyone may have made. Nothing is unpacked to disk."""
 
-import io
 import posixpath
 import re
 import unicodedata
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,10 +11,9 @@ from django.utils.translation import gettext as _
 
 from assessment.formats.bank import FormatError
 from eduadapt import limits
-from eduadapt.tables import quoted
+from eduadapt.tables import quoted, zips
 
 OUTSIDE = re.compile(r"^/|^[A-Za-z]:|(^|/)\.\.(/|$)")
-ENTRY_SIGNATURE = b"PK\x01\x02"
 ENCRYPTED = 0x1
 # Python cannot bound what the other methods unpack.
 METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
@@ -24,18 +21,11 @@ METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 class Archive:
     def __init__(self, content: bytes) -> None:
-        # Counted before opening, which costs memory for each entry.
-        if content.count(ENTRY_SIGNATURE) > limits.MAX_ARCHIVE_FILES:
-            raise FormatError(_("The archive holds more than %(limit)d files.") % {"limit": limits.MAX_ARCHIVE_FILES})
-        with _damage_refused():
-            self._zip = zipfile.ZipFile(io.BytesIO(content))
-        entries = self._zip.infolist()
-        if sum(entry.file_size for entry in entries) > limits.MAX_UNPACKED_BYTES:
-            message = _("The archive unpacks to more than %(limit)d MB. Export fewer quizzes at a time.")
-            raise FormatError(message % {"limit": limits.MAX_UNPACKED_BYTES // limits.MEGABYTE})
+        with _faults_refused():
+            self._zip = zips.open_zip(content)
         self._entries: dict[str, zipfile.ZipInfo] = {}
         self._by_name: dict[str, list[str]] = {}
-        for entry in entries:
+        for entry in self._zip.infolist():
             self._admit(entry)
 
     def _admit(self, entry: zipfile.ZipInfo) -> None:
@@ -55,7 +45,7 @@ class Archive:
 
     def read(self, path: str) -> bytes:
         entry = self._entries[path]
-        with _damage_refused(), self._zip.open(entry) as file:
+        with _faults_refused(), self._zip.open(entry) as file:
             # No more than the size that it stated, whatever it really holds.
             return file.read(entry.file_size)
 
@@ -76,8 +66,14 @@ def _folded(path: str) -> str:
 
 
 @contextmanager
-def _damage_refused() -> Iterator[None]:
+def _faults_refused() -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowError, ValueError) as error:
+    except zips.TooManyFilesError as error:
+        message = _("The archive holds more than %(limit)d files.")
+        raise FormatError(message % {"limit": limits.MAX_ARCHIVE_FILES}) from error
+    except zips.UnpacksTooLargeError as error:
+        message = _("The archive unpacks to more than %(limit)d MB. Export fewer quizzes at a time.")
+        raise FormatError(message % {"limit": limits.MAX_UNPACKED_BYTES // limits.MEGABYTE}) from error
+    except zips.DAMAGE as error:
         raise FormatError(_("The archive is cut off or damaged. Export or download it again.")) from error

@@ -18,7 +18,8 @@ from assessment.formats.spreadsheet import read_spreadsheet
 from eduadapt import limits
 from eduadapt.tables.reading import CONTROL_CHARACTERS, OTHER_FORMATS
 from eduadapt.tables.text import decode
-from eduadapt.tables.workbooks import SIGNATURES, ZIP_SIGNATURE
+from eduadapt.tables.workbooks import SIGNATURES
+from eduadapt.tables.zips import ZIP_SIGNATURE
 
 WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml"}
 # A GIFT question may start with a tag too.

@@ -1,7 +1,7 @@
-"""A spreadsheet with one row for each question. docs/question-formats.md lists its columns."""
+"""A spreadsheet with one row for each question."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from string import ascii_uppercase
 
 from django.utils.translation import gettext as _
@@ -10,46 +10,10 @@ from assessment.drafts import Draft, SharedText
 from assessment.formats import answer_lists
 from assessment.formats.answer_lists import Answer, Body, QuestionError
 from assessment.formats.bank import Bank, FormatError
+from assessment.formats.spreadsheet_columns import HEADINGS, Columns, find_columns, unread_parts
 from eduadapt.markup import from_plain
-from eduadapt.tables import Row, Table, TableError, heading_key, listed, quoted, read_table
+from eduadapt.tables import Row, Table, TableError, heading_key, quoted, read_table
 
-# The template to download. Its first row is the header.
-SAMPLE_ROWS = [
-    ["Name", "Type", "Question", "A", "B", "C", "D", "Answer", "Tolerance", "Unit", "Points", "Topics", "Feedback"],
-    ["Planet", "choice", "Which planet is largest?", "Mars", "Jupiter", "Venus", "", "B", "", "", "1", "Space", ""],
-    ["Primes", "multiple", "Which are prime?", "2", "4", "7", "9", "A, C", "", "", "2", "Numbers", "9 is 3 × 3."],
-    ["Sun", "true/false", "The Sun is a star.", "", "", "", "", "true", "", "", "1", "Space", ""],
-    ["Gas", "typed", "Which gas do plants take in?", "", "", "", "", "carbon dioxide | CO2", "", "", "1", "Life", ""],
-    ["Speed", "numerical", "A cart rolls 10 m in 3 s. How fast?", "", "", "", "", "3.33", "0.05", "m/s", "1", "", ""],
-    ["Young", "matching", "Match the young.", "cat -> kitten", "dog -> puppy", "-> foal", "", "", "", "", "1", "", ""],
-    ["Ice", "gaps", "Water freezes to [[ice]] and boils to [[steam|vapour]].", "", "", "", "", "", "", "", "2", "", ""],
-    ["Seasons", "essay", "Why do we have seasons?", "", "", "", "", "The axis is tilted.", "", "", "5", "Space", ""],
-]
-HEADINGS = {
-    "question": ("question text", "question", "questions", "stem", "prompt", "text"),
-    "answer": (
-        "correct answer",
-        "correct answers",
-        "correct option",
-        "right answer",
-        "answer key",
-        "answer",
-        "answers",
-        "correct",
-        "key",
-    ),
-    "type": ("type", "question type", "kind"),
-    "name": ("name", "question name", "title", "question title", "id", "question id"),
-    "points": ("points", "point", "marks", "mark", "score"),
-    "topics": ("topics", "topic", "tags", "tag", "category"),
-    "feedback": ("feedback", "general feedback", "explanation"),
-    "tolerance": ("tolerance", "margin"),
-    "unit": ("unit",),
-    "passage": ("passage", "passage text"),
-    "passage title": ("passage title",),
-}
-OPTION_HEADING = re.compile(r"(?:option|choice|answer|alternative)([a-z]|[0-9]{1,2})|([a-z])")
-WRONG_HEADING = re.compile(r"(?:wrong|incorrect|distractor)(?:answer|option)?(?:[a-z]|[0-9]{0,2})")
 TYPE_NAMES = {
     "choice": "choice singlechoice single multiplechoice multichoice mc mcq",
     "multiple": "multiple multipleresponse multipleanswer multipleanswers multiselect checkbox checkboxes mr ma",
@@ -68,17 +32,19 @@ GAP = re.compile(r"\[\[([^\[\]]++)\]\]")
 
 def read_spreadsheet(content: bytes, filename: str) -> Bank:
     try:
-        table = read_table(content, filename, is_wanted=lambda sheet: _columns(sheet).is_enough)
+        table = read_table(
+            content, filename, headings=HEADINGS["question"], is_wanted=lambda sheet: find_columns(sheet).is_enough
+        )
     except TableError as error:
         raise FormatError(str(error)) from error
-    columns = _columns(table)
+    columns = find_columns(table)
     if not columns.is_enough:
         cause = _("A spreadsheet of questions needs a column headed “Question”, and one headed “Answer” or “Type”.")
         raise FormatError(cause)
     bank = Bank()
     passages: dict[str, SharedText] = {}
     # What concerns the whole file is said once, with its first question.
-    notes = _file_notes(table, columns)
+    notes = unread_parts(table, columns)
     for row in table.rows:
         question = _Row(table, columns, row, list(notes))
         name = " ".join(question["name"].split()) or answer_lists.name_from(from_plain(question["question"]))
@@ -90,54 +56,23 @@ def read_spreadsheet(content: bytes, filename: str) -> Bank:
     return bank
 
 
-@dataclass
-class _Columns:
-    named: dict[str, int]
-    # By the letter or number in the heading.
-    options: dict[str, int] = field(default_factory=dict)
-    wrong: list[int] = field(default_factory=list)
-
-    @property
-    def is_enough(self) -> bool:
-        return "question" in self.named and ("answer" in self.named or "type" in self.named)
-
-
-def _columns(table: Table) -> _Columns:
-    found = {role: table.find_column(*headings) for role, headings in HEADINGS.items()}
-    columns = _Columns({role: place for role, place in found.items() if place is not None})
-    for place, heading in enumerate(map(heading_key, table.header)):
-        if place in columns.named.values():
-            continue
-        if option := OPTION_HEADING.fullmatch(heading):
-            columns.options.setdefault((option[1] or option[2]).upper(), place)
-        elif WRONG_HEADING.fullmatch(heading):
-            columns.wrong.append(place)
-    columns.options = dict(sorted(columns.options.items(), key=lambda option: option[0].zfill(2)))
-    return columns
-
-
-def _file_notes(table: Table, columns: _Columns) -> list[str]:
-    used = {*columns.named.values(), *columns.options.values(), *columns.wrong}
-    unread = [
-        quoted(heading)
-        for place, heading in enumerate(table.header)
-        if place not in used and any(row.cells[place] for row in table.rows)
-    ]
-    notes = [_("These columns of the file were not read: %(names)s.") % {"names": listed(unread)}] if unread else []
-    if table.unread_sheets:
-        sheets = listed([quoted(sheet) for sheet in table.unread_sheets])
-        notes.append(_("These sheets of the file were not read: %(names)s.") % {"names": sheets})
-    return notes
-
-
-def _alternatives(cell: str) -> list[Answer]:
-    return [Answer(text.strip(), 1) for text in re.split(r"[|\n]", cell) if text.strip()]
+def _alternatives(cell: str, warnings: list[str]) -> list[Answer]:
+    texts = []
+    for line in filter(None, map(str.strip, cell.split("\n"))):
+        parts = re.split(r" \| " if " | " in line else r"\|", line)
+        # As in |x|, a || b and P(A|B).
+        if all(part.strip() and part.count("(") == part.count(")") for part in parts) or len(parts) == 1:
+            texts += parts
+        else:
+            texts.append(line)
+            warnings.append(_("%(text)s was read as one answer, bars and all.") % {"text": quoted(line)})
+    return [Answer(text.strip(), 1) for text in texts]
 
 
 @dataclass
 class _Row:
     table: Table
-    columns: _Columns
+    columns: Columns
     row: Row
     warnings: list[str]
 
@@ -214,9 +149,9 @@ class _Row:
             self.warnings.append(_("Its type has no options, so those in its row were left out."))
         match kind:
             case "typed":
-                return answer_lists.typed(_alternatives(answer), self.warnings, stars=False)
+                return answer_lists.typed(_alternatives(answer, self.warnings), self.warnings, stars=False)
             case "numerical":
-                spans = [Answer(self._span(each.text), 1) for each in _alternatives(answer)]
+                spans = [Answer(self._span(each.text), 1) for each in _alternatives(answer, self.warnings)]
                 return answer_lists.numerical(spans, self.warnings, unit=self["unit"])
         return answer_lists.essay(from_plain(answer)) if kind == "essay" else answer_lists.description()
 
@@ -244,12 +179,13 @@ class _Row:
         ]
         words = re.findall(r"[^\s,;|&+().]+", re.sub(r"\b(?:OPTION|CHOICE|ANSWER|AND)\b", " ", answer.upper()))
         by_heading = list(dict.fromkeys(words)) if all(word in options for word in words) else []
-        if by_text and by_heading and not set(by_heading) <= set(by_text):
+        as_texts = by_text or self._by_texts(answer, r"[,|;\n]")
+        if as_texts and by_heading and not set(by_heading) <= set(as_texts):
             cause = _(
                 "The answer %(answer)s is the heading of one option and the text of another. Write “option %(label)s”."
             )
-            raise QuestionError(cause % {"answer": quoted(answer), "label": by_heading[0]})
-        labels = by_heading or by_text[:1] or self._by_place(words) or self._by_texts(answer)
+            raise QuestionError(cause % {"answer": quoted(answer), "label": ", ".join(by_heading)})
+        labels = by_heading or by_text[:1] or self._by_place(words) or self._by_texts(answer, r"[|;\n]")
         if not labels:
             raise QuestionError(_("The answer %(answer)s names none of its options.") % {"answer": quoted(answer)})
         return labels
@@ -265,14 +201,15 @@ class _Row:
             else []
         )
 
-    def _by_texts(self, answer: str) -> list[str]:
+    def _by_texts(self, answer: str, separators: str) -> list[str]:
         labels = {text.casefold(): label for label, text in self.options.items()}
-        texts = [text.strip().casefold() for text in re.split(r"[|;\n]", answer)]
+        texts = [text.strip().casefold() for text in re.split(separators, answer)]
         return [labels[text] for text in dict.fromkeys(texts)] if all(text in labels for text in texts) else []
 
     def _gaps(self) -> tuple[str, Body]:
         pieces = GAP.split(self["question"])
-        gaps = [(1.0, answer_lists.typed(_alternatives(text), self.warnings, stars=False)) for text in pieces[1::2]]
+        accepted = [_alternatives(text, self.warnings) for text in pieces[1::2]]
+        gaps = [(1.0, answer_lists.typed(answers, self.warnings, stars=False)) for answers in accepted]
         if self["answer"] or self.options or not gaps:
             raise QuestionError(_("Write each gap's answers in the question itself, as in [[colour|color]]."))
         stem = from_plain("".join(f"[[{place}]]{text}" if place else text for place, text in enumerate(pieces[::2])))

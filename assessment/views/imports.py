@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from assessment.formats.bank import FormatError
 from assessment.formats.reading import read_questions
-from assessment.formats.spreadsheet import SAMPLE_ROWS
+from assessment.formats.spreadsheet_columns import SAMPLE_ROWS
 from assessment.formats.staged import StagedBank
 from assessment.forms.exchange import QuestionFileForm
 from assessment.media_names import CONTENT_TYPES

@@ -29,6 +29,16 @@ STYLES = {
     "sub": re.compile(r"vertical-align:sub"),
     "sup": re.compile(r"vertical-align:super"),
 }
+# Canvas's editor letters a list by its style, and options such as "I and II only" depend on it.
+LIST_STYLE = re.compile(r"list-style(?:-type)?:([a-z-]+)")
+LIST_TYPES = {
+    "lower-alpha": "a",
+    "lower-latin": "a",
+    "upper-alpha": "A",
+    "upper-latin": "A",
+    "lower-roman": "i",
+    "upper-roman": "I",
+}
 UNSEEN = {"script", "style", "title", "template", "annotation", "annotation-xml"}
 VOID = {"img", "br", "hr", "source", "embed", "input", "meta", "link", "col", "wbr", "track", "param"}
 ELSEWHERE = re.compile(r"(https?:)?//", re.IGNORECASE)
@@ -79,6 +89,8 @@ class _Tidier(HTMLParser):
         elif tag in ("img", "audio", "video", "iframe", "embed", "object"):
             self._start_media(tag, values)
         else:
+            if tag == "ol" and (named := LIST_STYLE.search(style)):
+                values["type"] = LIST_TYPES.get(named[1], "1")
             opening, closing = self._respelled(tag, values)
             styles = [name for name, pattern in STYLES.items() if pattern.search(style)] if style else []
             self.parts += [opening, *(f"<{name}>" for name in styles)]

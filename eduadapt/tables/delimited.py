@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from eduadapt import limits
 from eduadapt.tables.errors import refusal
-from eduadapt.tables.headers import USUAL_HEADINGS, heading_key
+from eduadapt.tables.headers import heading_key
 
 # On a tie the earlier wins: commas also turn up in names and numbers, and the others hardly do.
 SEPARATORS = "\t;|,"
@@ -24,7 +24,7 @@ SAMPLE_ROWS = 100
 NO_SEPARATOR = "\x1f"
 
 
-def split_off_separator(text: str) -> tuple[str, str]:
+def split_off_separator(text: str, headings: Collection[str]) -> tuple[str, str]:
     """The separator, and the text without the `sep=` line that may declare it, which Excel hides too."""
     if declared := DECLARED_SEPARATOR.match(text):
         return declared[1], text[declared.end() :]
@@ -32,8 +32,9 @@ def split_off_separator(text: str) -> tuple[str, str]:
     samples = {separator: _sample(text, separator) for separator in SEPARATORS}
     if leaves_nothing := [separator for separator, rows in samples.items() if not rows]:
         return leaves_nothing[-1], text
-    best = max(SEPARATORS, key=lambda separator: _regularity(samples[separator]))
-    if not _regularity(samples[best]) or (best == "," and _is_list_of_names(text, samples[best])):
+    keys = set(map(heading_key, headings))
+    best = max(SEPARATORS, key=lambda separator: _regularity(samples[separator], keys))
+    if not _regularity(samples[best], keys) or (best == "," and _is_list_of_names(text, samples[best], keys)):
         return NO_SEPARATOR, text
     return best, text
 
@@ -76,21 +77,21 @@ def _sample(text: str, separator: str) -> list[list[str]]:
     return rows
 
 
-def _regularity(rows: list[list[str]]) -> int:
+def _regularity(rows: list[list[str]], keys: set[str]) -> int:
     """How well a separator fits: the rows that it splits at all, plus those that it splits alike."""
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-    headed = any(len(cells) > 1 and any(heading_key(c) in USUAL_HEADINGS for c in cells[:20]) for cells in rows[:20])
+    headed = any(len(cells) > 1 and any(heading_key(c) in keys for c in cells[:20]) for cells in rows[:20])
     if not headed and 2 * widths.total() < len(rows):
         return 0
     return widths.total() + max(widths.values(), default=0) + headed * 2 * SAMPLE_ROWS
 
 
-def _is_list_of_names(text: str, rows: list[list[str]]) -> bool:
+def _is_list_of_names(text: str, rows: list[list[str]], keys: set[str]) -> bool:
     """Whether this is a lone heading such as "Name" over lines such as "Lee, Ann"."""
     heading, *names = rows
     return (
         len(heading) == 1
-        and heading_key(heading[0]) in USUAL_HEADINGS
-        and all(len(cells) <= 2 and heading_key(cells[0]) not in USUAL_HEADINGS for cells in names)
+        and heading_key(heading[0]) in keys
+        and all(len(cells) <= 2 and heading_key(cells[0]) not in keys for cells in names)
         and not re.search(r",\S|[@\d]", text[:SAMPLE_LENGTH])
     )

@@ -2,9 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 ROWS_SEARCHED = 50
+HEADINGS_ABOUT_PEOPLE = (
+    *("student", "learner", "pupil", "name", "student name", "full name", "first name", "last name", "surname"),
+    *("id", "student id", "student number", "username", "email", "email address"),
+)
 
 
 def heading_key(heading: str) -> str:
@@ -16,24 +20,18 @@ def heading_key(heading: str) -> str:
     )
 
 
-# Nearly every table here is about people, so one of these marks its header.
-USUAL_HEADINGS = frozenset(
-    heading_key(heading)
-    for heading in (
-        *("student", "learner", "pupil", "name", "student name", "full name", "first name", "last name", "surname"),
-        *("id", "student id", "student number", "username", "email", "email address"),
-    )
-)
+def find_header(rows: Sequence[Sequence[str]], headings: Iterable[str]) -> int:
+    """The header's place among rows that are not empty.
 
-
-def find_header(rows: Sequence[Sequence[str]]) -> int:
-    """The header's place among rows that are not empty: the first that is about as wide as the table."""
+    It is the first wide row with one of `headings` or, failing that, the first that is about as wide as the table.
+    """
+    keys = set(map(heading_key, headings))
     top = rows[:ROWS_SEARCHED]
     filled = [sum(map(bool, cells)) for cells in top]
     # The second widest, so that one remark in a margin does not count.
     width = sorted(filled)[-2 if len(top) > 2 else -1]
     for place, cells in enumerate(top):
-        if filled[place] > width / 2 and _has_usual_heading(cells, top):
+        if filled[place] > width / 2 and _has_heading(cells, keys, top):
             return place
     for place, cells in enumerate(top):
         corner_is_empty = not cells[0] and any(below[0] for below in top[place + 1 :])
@@ -42,10 +40,10 @@ def find_header(rows: Sequence[Sequence[str]]) -> int:
     return 0
 
 
-def _has_usual_heading(cells: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+def _has_heading(cells: Sequence[str], keys: Collection[str], rows: Sequence[Sequence[str]]) -> bool:
     # "Name:" labels a field in a title block, and a "student" that recurs down a column is someone's role.
     return any(
-        heading_key(cell) in USUAL_HEADINGS
+        heading_key(cell) in keys
         and not (cell.endswith(":") and not all(other.endswith(":") for other in cells if other))
         and not any(other != cells and other[column : column + 1] == [cell] for other in rows)
         for column, cell in enumerate(cells)

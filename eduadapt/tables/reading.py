@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from eduadapt import limits
 from eduadapt.tables import delimited, workbooks
 from eduadapt.tables.errors import TableError, listed, problem, quoted, refusal
-from eduadapt.tables.headers import find_header
+from eduadapt.tables.headers import HEADINGS_ABOUT_PEOPLE, find_header
 from eduadapt.tables.table import Row, Table
 from eduadapt.tables.text import decode
 
@@ -21,8 +21,16 @@ INVISIBLE = re.compile("[\ufeff\u200b\u2060\x1a]")
 FORMULA_GUARD = re.compile(r"""'(?<![^,;\t\r\n"]')(?=[ "]*[=+\-@])""")
 
 
-def read_table(content: bytes, filename: str, *, is_wanted: Callable[[Table], bool] | None = None) -> Table:
+def read_table(
+    content: bytes,
+    filename: str,
+    *,
+    headings: Collection[str] = HEADINGS_ABOUT_PEOPLE,
+    is_wanted: Callable[[Table], bool] | None = None,
+) -> Table:
     """Read CSV or a workbook, going by its content and not its name. Raises `TableError`.
+
+    Any one of `headings` tells the header from the titles above it.
 
     A workbook with data on several sheets is refused, unless `is_wanted` picks out exactly one. The caller then
     tells the user of the `unread_sheets`.
@@ -31,14 +39,16 @@ def read_table(content: bytes, filename: str, *, is_wanted: Callable[[Table], bo
         cause = _("The file is larger than %(limit)d MB. Split it into smaller files.")
         raise refusal(filename, cause % {"limit": limits.MAX_UPLOAD_BYTES // limits.MEGABYTE})
     if content.startswith(workbooks.SIGNATURES):
-        return _read_workbook(content, filename, is_wanted)
-    return _read_text(content, filename)
+        return _read_workbook(content, filename, headings, is_wanted)
+    return _read_text(content, filename, headings)
 
 
-def _read_workbook(content: bytes, filename: str, is_wanted: Callable[[Table], bool] | None) -> Table:
+def _read_workbook(
+    content: bytes, filename: str, headings: Collection[str], is_wanted: Callable[[Table], bool] | None
+) -> Table:
     tables = {}
     for name, records in workbooks.read_sheets(content, filename).items():
-        header, *rows = _from_header_on(records, filename)
+        header, *rows = _from_header_on(records, filename, headings)
         tables[name] = _tidy(filename, header, rows, point_is_decimal=True)
     if not tables:
         raise refusal(filename, _("The file is empty."))
@@ -50,17 +60,17 @@ def _read_workbook(content: bytes, filename: str, is_wanted: Callable[[Table], b
     return replace(table, unread_sheets=tuple(tables))
 
 
-def _read_text(content: bytes, filename: str) -> Table:
+def _read_text(content: bytes, filename: str, headings: Collection[str]) -> Table:
     text = decode(content)
     if text is None or OTHER_FORMATS.match(text) or CONTROL_CHARACTERS.search(text):
         raise refusal(filename, _("This is not a table, or it is damaged. Save it as CSV (UTF-8), XLSX or ODS."))
-    separator, text = delimited.split_off_separator(FORMULA_GUARD.sub("", INVISIBLE.sub("", text)))
-    header, *rows = _from_header_on(delimited.read_records(text, separator, filename), filename)
+    separator, text = delimited.split_off_separator(FORMULA_GUARD.sub("", INVISIBLE.sub("", text)), headings)
+    header, *rows = _from_header_on(delimited.read_records(text, separator, filename), filename, headings)
     _check_row_lengths(filename, header, rows, last_line_is_ended=text.endswith(("\n", "\r")))
     return _tidy(filename, header, rows, point_is_decimal=separator == ",")
 
 
-def _from_header_on(records: Iterable[list[str]], filename: str) -> list[Row]:
+def _from_header_on(records: Iterable[list[str]], filename: str, headings: Collection[str]) -> list[Row]:
     """The header and the rows under it, trimmed, without the empty ones."""
     rows: list[Row] = []
     width = 0
@@ -88,7 +98,7 @@ def _from_header_on(records: Iterable[list[str]], filename: str) -> list[Row]:
             raise refusal(filename, cause % {"rows": limits.MAX_ROWS, "cells": limits.MAX_CELLS})
     if not rows:
         raise refusal(filename, _("The file is empty."))
-    return rows[find_header([row.cells for row in rows]) :]
+    return rows[find_header([row.cells for row in rows], headings) :]
 
 
 def _check_row_lengths(filename: str, header: Row, rows: list[Row], *, last_line_is_ended: bool) -> None:
@@ -99,7 +109,8 @@ def _check_row_lengths(filename: str, header: Row, rows: list[Row], *, last_line
     # People who type a short list leave off a last empty cell, so only a wide and regular table tells.
     if not last_line_is_ended and width > 3 and len(rows) > 2:
         *others, last = rows
-        if len(last.cells) < width and all(len(row.cells) >= width for row in others) and " " not in last.cells[-1]:
+        is_remark = len(last.cells) <= 2 and " " in last.cells[-1]
+        if len(last.cells) < width and all(len(row.cells) >= width for row in others) and not is_remark:
             cause = _("The file stops in the middle of this row. Save or download it again.")
             problems.append(problem(filename, cause, row=last.number))
     if problems:

@@ -1,19 +1,16 @@
 """Reading XLSX, XLS and ODS workbooks."""
 
-import io
 import json
 import subprocess
 import sys
-import zipfile
 
 from django.utils.translation import gettext as _
 
 from eduadapt import limits
-from eduadapt.tables import unpacking
+from eduadapt.tables import unpacking, zips
 from eduadapt.tables.errors import refusal
 
-ZIP_SIGNATURE = b"PK\x03\x04"
-SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
+SIGNATURES = (zips.ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
 
 
 def read_sheets(content: bytes, filename: str) -> dict[str, list[list[str]]]:
@@ -21,8 +18,8 @@ def read_sheets(content: bytes, filename: str) -> dict[str, list[list[str]]]:
     unreadable = _("This is not a spreadsheet, or it is damaged or has a password. Save it again as XLSX or CSV.")
     too_large = _("The workbook is too large, or has cells far outside its table. Save just the table, as CSV.")
     try:
-        if content.startswith(ZIP_SIGNATURE) and _unpacked_size(content) > limits.MAX_UNPACKED_BYTES:
-            raise refusal(filename, too_large)
+        if content.startswith(zips.ZIP_SIGNATURE):
+            zips.open_zip(content).close()
         # -P keeps this package's own numbers.py from hiding Python's.
         finished = subprocess.run(
             [sys.executable, "-P", unpacking.__file__, str(limits.MAX_WORKBOOK_MEMORY), str(limits.MAX_CELLS)],
@@ -32,9 +29,9 @@ def read_sheets(content: bytes, filename: str) -> dict[str, list[list[str]]]:
             timeout=limits.MAX_WORKBOOK_SECONDS,
             check=False,
         )
-    except (zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+    except zips.DAMAGE as error:
         raise refusal(filename, unreadable) from error
-    except subprocess.TimeoutExpired as error:
+    except (zips.TooManyFilesError, zips.UnpacksTooLargeError, subprocess.TimeoutExpired) as error:
         raise refusal(filename, too_large) from error
     if finished.returncode == unpacking.UNREADABLE:
         raise refusal(filename, unreadable)
@@ -42,8 +39,3 @@ def read_sheets(content: bytes, filename: str) -> dict[str, list[list[str]]]:
         raise refusal(filename, too_large)
     sheets: dict[str, list[list[str]]] = json.loads(finished.stdout)
     return {name: rows for name, rows in sheets.items() if any(cell.strip() for row in rows for cell in row)}
-
-
-def _unpacked_size(content: bytes) -> int:
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        return sum(member.file_size for member in archive.infolist())

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from assessment.formats.bank import Bank
 from eduadapt import limits
-from eduadapt.markup import from_html, from_plain, plain_text
+from eduadapt.markup import from_html, from_plain, losses_of, plain_text
 from eduadapt.markup.syntax import HTML_PREFIX, find_formulas
 from eduadapt.tables import quoted
 
@@ -58,6 +58,7 @@ class Texts:
                 if not HAS_TAGS.search(text):
                     return from_plain(without_entities(text))
                 text = BARE_BREAK.sub("<br>", text.strip())
+        self.warnings += losses_of(text)
         return from_html(text, self._picture)
 
     def plain(self, text: str) -> str:
@@ -66,7 +67,8 @@ class Texts:
             return " ".join(without_entities(text).split())
         if re.search(r"<(?:img|audio|video)\b", text, re.IGNORECASE):
             self.warnings.append(_("A drop-down list cannot show pictures, so only their descriptions are kept."))
-        return plain_text(HTML_PREFIX + text)
+        # An entry that is nothing but a tag, such as <br>, is about that tag.
+        return plain_text(HTML_PREFIX + text) or ("" if "=" in text else text.strip())
 
     def _picture(self, source: str) -> str | None:
         if re.match(r"(?:https?:)?//", source, re.IGNORECASE):

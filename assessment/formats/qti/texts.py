@@ -14,7 +14,7 @@ from assessment.formats.bank import Bank
 from assessment.formats.moodle.text import decoded
 from assessment.media_names import REFERENCE
 from eduadapt import limits
-from eduadapt.markup import from_html, plain_text
+from eduadapt.markup import from_html, losses_of, plain_text
 from eduadapt.markup.tidying import ELSEWHERE
 from eduadapt.tables import quoted
 
@@ -66,6 +66,7 @@ class Texts:
             raise QuestionError(
                 _("One of its texts has more than %(limit)d characters.") % {"limit": limits.MAX_TEXT_LENGTH}
             )
+        self.warnings += losses_of(html)
         wrapped = WRAPPED.fullmatch(html)
         return from_html(wrapped[1] if wrapped else html, self._picture)
 

@@ -11,7 +11,7 @@ from assessment.formats.bank import FormatError
 from assessment.formats.gift import read_gift, write_gift
 from assessment.formats.moodle import write_moodle
 from assessment.formats.reading import read_questions
-from assessment.formats.spreadsheet import SAMPLE_ROWS
+from assessment.formats.spreadsheet_columns import SAMPLE_ROWS
 from assessment.question_types import QUESTION_TYPES
 
 GIFT = r"""$CATEGORY: top/Unit

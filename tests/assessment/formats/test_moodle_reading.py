@@ -192,3 +192,29 @@ def test_a_question_that_cannot_be_taken_is_named_and_spares_its_neighbours(brok
 def test_other_xml_is_refused(source):
     with pytest.raises(FormatError, match="not a Moodle XML"):
         read_moodle(fromstring(source))
+
+
+def test_a_tag_can_be_the_thing_to_match():
+    found = only(question("matching", pair("Line break", "<br>"), pair("End of a paragraph", "</p>")))
+    assert (found.draft.content["choices"], found.draft.key["matches"]) == (["</p>", "<br>"], [1, 0])
+
+
+def test_a_list_keeps_the_numerals_that_its_style_gives_it():
+    stem = '<ol style="list-style-type: upper-roman;"><li>Iron</li><li>Tin</li></ol>'
+    assert '<ol type="I">' in only(question("essay", stem=stem)).draft.stem
+
+
+@pytest.mark.parametrize(
+    ("attribute", "warned"),
+    [
+        ('style="color: #e03e2d;"', ["colours"]),
+        ('style="background-color: rgb(255, 255, 0)"', ["colours"]),
+        ('color="Red"', ["colours"]),
+        ('lang="de" class="multilang"', ["languages"]),
+        ('style="color: rgb(29, 33, 37); background-color: #fff"', []),
+        ('style="color: inherit"', []),
+    ],
+)
+def test_lost_colours_and_merged_languages_are_pointed_out(attribute, warned):
+    warnings = only(question("essay", stem=f"Explain <span {attribute}>this</span>, as in color: red.")).warnings
+    assert [word for word in ("colours", "languages") for warning in warnings if word in warning] == warned

@@ -16,7 +16,7 @@ from assessment.drafts import SharedText
 from assessment.formats.bank import Bank, FormatError
 from assessment.formats.checking import checked
 from assessment.formats.reading import read_questions
-from assessment.formats.spreadsheet import SAMPLE_ROWS
+from assessment.formats.spreadsheet_columns import SAMPLE_ROWS
 from assessment.question_types import QUESTION_TYPES
 from assessment.views.previews import preview_of
 from eduadapt import limits

@@ -5,7 +5,8 @@ import pytest
 from openpyxl import Workbook
 
 from assessment.formats.bank import FormatError
-from assessment.formats.spreadsheet import SAMPLE_ROWS, read_spreadsheet
+from assessment.formats.spreadsheet import read_spreadsheet
+from assessment.formats.spreadsheet_columns import SAMPLE_ROWS
 
 
 def read(text):
@@ -59,9 +60,9 @@ def test_any_usual_layout_gives_the_same_choice(text):
     assert (draft.kind, draft.content["options"], draft.key["credits"]) == ("choice", ["ant", "bee", "cow"], [0, 1, 0])
 
 
-@pytest.mark.xfail(reason="read_table takes any row with a cell such as “Student” for the header")
-def test_an_option_that_reads_like_a_heading_is_not_taken_for_the_header():
-    draft = only("Question,A,B,Answer\nWho learns?,Student,Teacher,A\n")
+@pytest.mark.parametrize("title", ["", "Name,Ms Okafor,Term 2\n"])
+def test_an_option_that_reads_like_a_heading_is_not_taken_for_the_header(title):
+    draft = only(f"{title}Question,A,B,Answer\nWho learns?,Student,Teacher,A\n")
     assert draft.content["options"] == ["Student", "Teacher"]
 
 
@@ -114,3 +115,30 @@ def test_a_broken_row_is_named_and_spares_the_others(row, words):
 def test_another_kind_of_file_is_refused(text):
     with pytest.raises(FormatError):
         read(text)
+
+
+def test_words_that_head_a_class_list_do_not_decide_the_separator():
+    draft = only("Question,Answer\nWho comes last? teacher; student; parent,parent\n")
+    assert draft.stem == "Who comes last? teacher; student; parent"
+
+
+@pytest.mark.parametrize(
+    ("cell", "accepted"),
+    [
+        ("|x|", ["|x|"]),
+        ("P(A|B)", ["P(A|B)"]),
+        ("a || b", ["a || b"]),
+        ("|x| | abs(x)", ["|x|", "abs(x)"]),
+        ("a|b", ["a", "b"]),
+    ],
+)
+def test_a_bar_that_belongs_to_an_answer_does_not_split_it(cell, accepted):
+    draft = only(f"Question,Answer\nQ,{cell}\n")
+    assert [answer["text"] for answer in draft.key["answers"]] == accepted
+
+
+def test_several_answers_that_could_be_headings_or_texts_are_not_guessed():
+    sheet = 'Question,Option 1,Option 2,Option 3,Answer\nWhich are prime?,2,3,4,"{}"\n'
+    (skipped,) = read_spreadsheet(sheet.format("2, 3").encode(), "primes.csv").skipped
+    assert "Write “option 2, 3”" in skipped.reason
+    assert only(sheet.format("option 1, 2")).key["credits"] == [0.5, 0.5, -1]

@@ -165,6 +165,7 @@ def test_several_sheets_with_data_are_refused_unless_the_caller_can_choose():
         (b'Student,Q1\nAnn,1\n"Bo,0\nCy,1\n', "row 3: A quotation mark"),
         (b"Student,Q1,Q2\nAnn,1,0\nBo,0,5,1\nCy,1,1\n", "row 3: This row has more cells"),
         (b"Student,Q1,Q2,Q3\nAnn,1,0,1\nBo,0,1,1\nCy,1", "row 4: The file stops in the middle"),
+        (b"Name,State,Started,Q1\nAnn,Finished,1 May,1\nBo,Finished,2 May,0\nCy,Finished,3 M", "row 4: The file stops"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
