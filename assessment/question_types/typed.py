@@ -18,11 +18,17 @@ from assessment.drafts import Json
 from assessment.question_types.interface import QuestionType, feedback_of, share
 
 LONGEST_ANSWER = 500
+# Soft hyphens, zero-width spaces and direction marks come along with pasted text.
+INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 # What phones and word processors put in place of the plain keys.
-PLAIN_SIGNS = str.maketrans("‘’ʼ´“”−–", "''''\"\"--")
+PLAIN_SIGNS = str.maketrans("‘’ʼ´“”−–", "''''\"\"--", INVISIBLE)
 WILDCARD = re.compile(r"(?<!\\)\*")
 # A rare letter holds a wildcard's place while spacing is tidied, so that the spaces beside it stay.
 ANY_WORD = "\U0002a6d6"
+UNIT = rf"(?:[%°$€£]|[^\W\d{ANY_WORD}])[^,\d]*+(?:(?<! )\d)?$"
+# In a lone number, with or without a unit. Before exactly three digits it may group thousands, unless it follows a 0.
+DECIMAL_COMMA = re.compile(rf"^((?:[$€£] ?)?[-+]?(?:0(?=,)|\d++(?!,\d{{3}}(?!\d)))),(\d++)(?=$| ?{UNIT})")
+SPACE_BEFORE_UNIT = re.compile(rf"^([-+]?[\d.,]*\d) (?={UNIT})")
 AS_GLOB = str.maketrans({"*": "[*]", "?": "[?]", "[": "[[]", ANY_WORD: "*"})
 
 
@@ -30,8 +36,7 @@ def comparable(text: str, *, case_matters: bool) -> str:
     """Remove the differences that no teacher would mark wrong."""
     text = unicodedata.normalize("NFC", text if case_matters else text.casefold()).translate(PLAIN_SIGNS)
     text = " ".join(text.split())
-    # A comma before exactly three digits may group thousands, unless the number starts with 0.
-    text = re.sub(r"^([-+]?(?:0(?=,)|\d+(?!,\d{3}$))),(\d+)$", r"\1.\2", text)
+    text = SPACE_BEFORE_UNIT.sub(r"\1", DECIMAL_COMMA.sub(r"\1.\2", text))
     # Spaces round a sign mean nothing; between digits or letters they do: 1 1/2 is not 11/2.
     return re.sub(r" ?([^\w ]) ?", r"\1", text)
 
