@@ -9,9 +9,10 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from assessment.models import Attempt, Quiz
+from assessment.queries.attempts import counting
 from assessment.queries.exported_answers import AnswerColumns
 from assessment.queries.labels import labels_of
-from assessment.queries.report import Entry, Report
+from assessment.queries.report import PAST_STUDENTS, Entry, Report
 from assessment.queries.sheets import sheet_of
 from assessment.routing.estimates import Share
 from eduadapt.courses.models import Enrolment
@@ -20,7 +21,7 @@ from eduadapt.courses.queries.students import student_numbers
 Row = Sequence[object]
 
 # Untranslated, so that an export reads back as an upload whatever the site's language.
-STUDENT_COLUMNS = ["Student", "Student number", "Group", "Status"]
+STUDENT_COLUMNS = ["Student", "Student number", "Group", "Status", "Withdrawn"]
 ATTEMPT_COLUMNS = [
     *("Attempt", "Counts", "Practice", "Band", "Sure", "Score", "Score low", "Score high", "Out of", "Exact", "Late"),
     *("Questions asked", "Minutes", "Started", "Finished", "Skipped", "On trial", "Taken as"),
@@ -67,11 +68,39 @@ def _share(share: Share) -> Row:
 def _attempts(report: Report) -> Iterator[Row]:
     standing = Attempt.objects.standing().filter(quiz=report.quiz)
     columns = AnswerColumns(report.sheet, standing.values_list("version", flat=True).distinct())
-    header = STUDENT_COLUMNS + ATTEMPT_COLUMNS + columns.headings
-    yield header
-    dated = set(report.quiz.uploads.filter(is_dated=True).values_list("pk", flat=True))
-    for start in range(0, len(report.entries), STUDENTS_AT_ONCE):
-        entries = report.entries[start : start + STUDENTS_AT_ONCE]
+    yield STUDENT_COLUMNS + ATTEMPT_COLUMNS + columns.headings
+    yield from _rows(report.quiz, report.entries, columns, is_withdrawn=False)
+    yield from _rows(report.quiz, _withdrawn(report), columns, is_withdrawn=True)
+
+
+def _withdrawn(report: Report) -> list[Entry]:
+    """The report leaves out those who left the course, but their attempts are still part of the record."""
+    quiz, course = report.quiz, report.quiz.activity.course
+    left = course.enrolments.exclude(status=Enrolment.Status.ACTIVE).select_related("learner", "group")
+    if report.selection.isdecimal():
+        left = left.filter(group=int(report.selection[:18]))
+    # With nobody else to show, the report falls back on past students, and no other export can be chosen.
+    elif report.selection == PAST_STUDENTS and Report(quiz).selection != PAST_STUDENTS:
+        return []
+    theirs = Attempt.objects.standing().filter(quiz=quiz, learner__in=left.values("learner"))
+    attempts, numbers = counting(theirs.without_answers(), quiz.counted), student_numbers(course)
+    return [
+        Entry(
+            each.name,
+            attempts[each.learner_id],
+            numbers.get(each.learner_id, ""),
+            each.group.name if each.group else "",
+        )
+        for each in left.order_by("group__name", "learner__name")
+        if each.learner_id in attempts
+    ]
+
+
+def _rows(quiz: Quiz, students: list[Entry], columns: AnswerColumns, *, is_withdrawn: bool) -> Iterator[Row]:
+    standing = Attempt.objects.standing().filter(quiz=quiz)
+    dated = set(quiz.uploads.filter(is_dated=True).values_list("pk", flat=True))
+    for start in range(0, len(students), STUDENTS_AT_ONCE):
+        entries = students[start : start + STUDENTS_AT_ONCE]
         attempts: dict[UUID, list[Attempt]] = defaultdict(list)
         learners = [entry.attempt.learner_id for entry in entries if entry.attempt]
         for attempt in standing.filter(learner__in=learners).defer("plays").order_by("started_at", "pk"):
@@ -79,7 +108,7 @@ def _attempts(report: Report) -> Iterator[Row]:
         for entry in entries:
             student = [entry.name, entry.number, entry.group]
             if entry.attempt is None:
-                yield [*student, entry.status, *[None] * (len(header) - len(STUDENT_COLUMNS))]
+                yield [*student, entry.status, is_withdrawn, *[None] * len(ATTEMPT_COLUMNS + columns.headings)]
                 continue
             for number, attempt in enumerate(attempts[entry.attempt.learner_id], start=1):
                 own = replace(entry, attempt=attempt)
@@ -87,6 +116,7 @@ def _attempts(report: Report) -> Iterator[Row]:
                 yield [
                     *student,
                     own.status,
+                    is_withdrawn,
                     number,
                     counts,
                     attempt.is_practice,

@@ -8,6 +8,7 @@ from assessment.models import Attempt
 from assessment.services.attempts import submit
 from assessment.services.questions import create_question, update_question
 from assessment.services.quizzes import add_questions, move_question, remove_question
+from eduadapt.courses.models import Enrolment
 from tests.quizzes import (
     WRONG,
     choice,
@@ -24,8 +25,8 @@ from tests.quizzes import (
 )
 
 
-def exported(client, quiz):
-    return list(csv.DictReader(io.StringIO(client.get(url("export_csv", quiz)).content.decode("utf-8-sig"))))
+def exported(client, quiz, **query):
+    return list(csv.DictReader(io.StringIO(client.get(url("export_csv", quiz), query).content.decode("utf-8-sig"))))
 
 
 def answer(row, name):
@@ -130,3 +131,32 @@ def test_the_workbook_holds_the_same_attempts_as_the_csv(as_teacher, student, qu
     ].values
     texts = ["" if cell is None else str(cell) for cell in row]
     assert [dict(zip(header, texts, strict=True))] == exported(as_teacher, quiz)
+
+
+def withdraw(course, user, **changes):
+    course.enrolments.filter(learner__user=user).update(status=Enrolment.Status.WITHDRAWN, **changes)
+
+
+def test_a_withdrawn_students_attempts_are_listed_and_marked(as_teacher, course, student, classmate, quiz):
+    sit(quiz, student)
+    left, other = (course.groups.create(name=name) for name in ("Left", "Other"))
+    withdraw(course, student, group=left)
+    rows = exported(as_teacher, quiz)
+    assert [(row["Withdrawn"], row["Status"], row["Score"]) for row in rows] == [
+        ("no", "Not started", ""),
+        ("yes", "Finished", "4"),
+    ]
+    assert (exported(as_teacher, quiz, group=left.pk), exported(as_teacher, quiz, group=other.pk)) == (rows[1:], [])
+    page = text_of(send_file(as_teacher, quiz, as_teacher.get(url("export_csv", quiz)).content))
+    assert "1 row is here already" in page
+
+
+def test_withdrawn_students_join_the_past_ones_only_when_nobody_else_is_left(
+    as_teacher, course, student, classmate, quiz
+):
+    sit(quiz, student)
+    upload(quiz, "Student,Q1,Q2,Q3,Q4\nAnn Past,1,0,0,0")
+    withdraw(course, student)
+    assert [row["Withdrawn"] for row in exported(as_teacher, quiz, group="past")] == ["no"]
+    withdraw(course, classmate)
+    assert [row["Withdrawn"] for row in exported(as_teacher, quiz, group="past")] == ["no", "yes"]
