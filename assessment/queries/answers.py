@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 
 from assessment.models import Attempt, Mark, Response
 from assessment.queries.items import Item
+from assessment.queries.labels import labels_by_question
 from assessment.queries.sheets import sheet_of
 from assessment.routing.interface import TOLERANCE
 
@@ -32,6 +33,7 @@ class MarkedAnswer:
     was_skipped: bool
     starts_passage: bool
     by_hand: Mark | None
+    name: str
 
     @property
     def is_right(self) -> bool:
@@ -52,8 +54,12 @@ class MarkedAnswer:
         return [(line["criterion"], given, line["points"]) for line, given in lines]
 
 
-def marked_answers(attempt: Attempt) -> list[MarkedAnswer]:
-    """Return what was submitted, in order. An uploaded row may have points but no responses."""
+def marked_answers(attempt: Attempt, *, named: bool = False) -> list[MarkedAnswer]:
+    """Return what was submitted, in order. An uploaded row may have points but no responses.
+
+    Names are for teachers, since one may give its answer away.
+    """
+    names = labels_by_question(sheet_of(attempt.version_id)) if named else {}
     items, earned = sheet_of(attempt.version_id).askable, attempt.earned
     marks = marks_by_hand(attempt.marks.all()) if attempt.by_hand else {}
     answers: list[MarkedAnswer] = []
@@ -70,6 +76,7 @@ def marked_answers(attempt: Attempt) -> list[MarkedAnswer]:
                 starts_passage=bool(item.passage_id)
                 and (not answers or answers[-1].item.passage_id != item.passage_id),
                 by_hand=marks.get((attempt.pk, item.question_id)) if index in attempt.by_hand else None,
+                name=names.get(item.question_id, ""),
             )
         )
     return answers

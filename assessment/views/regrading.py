@@ -62,7 +62,8 @@ def drop(request: HttpRequest, quiz_id: UUID, question_id: UUID) -> HttpResponse
 
 def override(request: HttpRequest, attempt_id: UUID, question_id: UUID) -> HttpResponse:
     attempt = attempt_for_teacher(request.user, attempt_id)
-    answer = next((each for each in marked_answers(attempt) if each.item.question_id == question_id), None)
+    answers = marked_answers(attempt, named=True)
+    answer = next((each for each in answers if each.item.question_id == question_id), None)
     if answer is None:
         raise Http404
     form, previews = MarkForm(request.POST or None, item=answer.item, earlier=answer.by_hand, earned=answer.earned), []

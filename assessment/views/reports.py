@@ -41,7 +41,8 @@ def report(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
 def review_attempt(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
     attempt = attempt_for_teacher(request.user, attempt_id)
     others = attempt.quiz.attempts.standing().filter(learner=attempt.learner_id).exclude(pk=attempt.pk)
-    context = result_context(attempt) | {"answers": marked_answers(attempt), "others": others.order_by("started_at")}
+    answers = marked_answers(attempt, named=True)
+    context = result_context(attempt) | {"answers": answers, "others": others.order_by("started_at")}
     context |= {"may_reopen": may_reopen(attempt), "changes": attempt.changes.select_related("regrade__user")}
     context |= {"is_review": True}
     del context["quiz"]

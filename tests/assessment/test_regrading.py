@@ -99,6 +99,17 @@ def test_dropping_a_question_takes_it_out_of_every_result(as_teacher, course, st
     assert student.learner.attempts.get().responses.count() == 4
 
 
+def test_the_teacher_sees_an_attempts_questions_by_name_and_its_changed_total(
+    as_teacher, as_student, course, student, quiz
+):
+    attempt = sit(quiz, student, knows=lambda index: index != 0)
+    as_teacher.post(url("drop", quiz, course.questions.get(name="Q1")))
+    page = text_of(as_teacher.get(url("review_attempt", attempt)))
+    assert "3/4 → 3/3" in page
+    assert "Question 1 Q2" in page
+    assert "Q2" not in text_of(as_student.get(url("attempt", attempt)))
+
+
 def test_the_only_question_cannot_be_dropped(as_teacher, course, student):
     quiz = make_quiz(course, 1)
     sit(quiz, student)
