@@ -8,8 +8,16 @@ from django.http import HttpRequest
 class HistoryAdmin(admin.ModelAdmin):
     """Can be listed, searched and read, but not added to or edited: that would break its invariants."""
 
+    # Any other record goes with its course or its learner, but never by itself.
+    is_disposable = False
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        route = request.resolver_match.url_name if request.resolver_match else ""
+        is_own_page = (route or "").startswith(f"{self.opts.app_label}_{self.opts.model_name}_")
+        return (self.is_disposable or not is_own_page) and super().has_delete_permission(request, obj)
 
     def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return False

@@ -1,11 +1,14 @@
+import os
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 
 pytest_plugins = ["tests.cast", "tests.servers"]
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+# Shrinking a failure that goes through pages takes minutes, which CI does not have.
+phases = [Phase.explicit, Phase.generate] if os.environ.get("CI") == "true" else list(Phase)
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None, phases=phases)
 settings.load_profile("seeded")
 
 

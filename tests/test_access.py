@@ -51,6 +51,12 @@ def test_posting_is_no_way_round_a_refusal(world):
     assert wrong == []
 
 
+def test_an_administrator_cannot_delete_one_mark_of_a_result(world, client):
+    client.force_login(world.administrator)
+    address = reverse("admin:assessment_mark_delete", args=[world.attempt.marks.first().pk])
+    assert client.post(address, {"post": "yes"}).status_code == 403
+
+
 def test_every_model_can_be_listed_searched_and_opened_in_django_admin(world, client):
     all_routes(world)
     client.force_login(world.administrator)

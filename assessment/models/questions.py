@@ -1,3 +1,4 @@
+import json
 import uuid
 
 from django.db import models
@@ -6,6 +7,13 @@ from django.utils.translation import gettext_lazy as _
 from eduadapt.courses.models import AppendOnly, Course, Topic
 
 LONGEST_NAME = 100
+
+
+class KeyDecoder(json.JSONDecoder):
+    """PostgreSQL writes 6.022e23 out in digits, which as an integer no longer equals the float that was stored."""
+
+    def __init__(self) -> None:
+        super().__init__(parse_int=lambda digits: int(digits) if len(digits) < 16 else float(digits))
 
 
 class Passage(models.Model):
@@ -61,7 +69,7 @@ class AnswerKey(AppendOnly):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     version = models.ForeignKey(QuestionVersion, on_delete=models.CASCADE, related_name="keys")
-    data = models.JSONField(default=dict, blank=True)
+    data = models.JSONField(default=dict, blank=True, decoder=KeyDecoder)
     feedback = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 

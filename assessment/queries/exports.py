@@ -9,7 +9,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from assessment.models import Attempt, Quiz
-from assessment.queries.attempts import counting
+from assessment.queries.attempts import attempts_in, counting
 from assessment.queries.exported_answers import AnswerColumns
 from assessment.queries.labels import labels_of
 from assessment.queries.report import PAST_STUDENTS, Entry, Report
@@ -82,10 +82,13 @@ def _withdrawn(report: Report) -> list[Entry]:
     # With nobody else to show, the report falls back on past students, and no other export can be chosen.
     elif report.selection == PAST_STUDENTS and Report(quiz).selection != PAST_STUDENTS:
         return []
-    theirs = Attempt.objects.standing().filter(quiz=quiz, learner__in=left.values("learner"))
-    attempts, numbers = counting(theirs.without_answers(), quiz.counted), student_numbers(course)
+    theirs = {"learner__in": left.values("learner")}
+    attempts = counting(quiz.attempts.standing().filter(**theirs).without_answers(), quiz.counted)
+    attempts |= counting(attempts_in(quiz).filter(**theirs).without_answers(), quiz.counted)
+    numbers = student_numbers(course)
     return [
         Entry(
+            each.learner_id,
             each.name,
             attempts[each.learner_id],
             numbers.get(each.learner_id, ""),
@@ -102,17 +105,18 @@ def _rows(quiz: Quiz, students: list[Entry], columns: AnswerColumns, *, is_withd
     for start in range(0, len(students), STUDENTS_AT_ONCE):
         entries = students[start : start + STUDENTS_AT_ONCE]
         attempts: dict[UUID, list[Attempt]] = defaultdict(list)
-        learners = [entry.attempt.learner_id for entry in entries if entry.attempt]
+        learners = [entry.learner_id for entry in entries]
         for attempt in standing.filter(learner__in=learners).defer("plays").order_by("started_at", "pk"):
             attempts[attempt.learner_id].append(attempt)
         for entry in entries:
             student = [entry.name, entry.number, entry.group]
-            if entry.attempt is None:
+            if not attempts[entry.learner_id]:
                 yield [*student, entry.status, is_withdrawn, *[None] * len(ATTEMPT_COLUMNS + columns.headings)]
                 continue
-            for number, attempt in enumerate(attempts[entry.attempt.learner_id], start=1):
+            for number, attempt in enumerate(attempts[entry.learner_id], start=1):
                 own = replace(entry, attempt=attempt)
                 counts = attempt == entry.attempt and (own.is_placed or attempt.awaits_marks)
+                counts &= not attempt.is_practice or quiz.purpose == Quiz.Purpose.PRACTICE
                 yield [
                     *student,
                     own.status,

@@ -27,6 +27,7 @@ PAST_STUDENTS = "past"
 class Entry:
     """One student's line."""
 
+    learner_id: UUID
     name: str
     attempt: Attempt | None
     number: str = ""
@@ -116,7 +117,7 @@ class Report:
         if self.has_past_students and (selection == PAST_STUDENTS or not (selection or self.entries)):
             self.selection = PAST_STUDENTS
             found = counting(past.select_related("learner").without_answers(), quiz.counted).values()
-            self.entries = [Entry(each.learner.name, each, group=_("Past students")) for each in found]
+            self.entries = [Entry(each.learner_id, each.learner.name, each, group=_("Past students")) for each in found]
         self.entries.sort(key=lambda entry: (entry.group, entry.name.casefold()))
 
     def _enrolled(self) -> list[Entry]:
@@ -139,7 +140,9 @@ class Report:
                     latest.get(learner) == Result.Status.EXCUSED,
                 )
                 entries.append(
-                    Entry(name, attempts.get(learner), numbers.get(learner, ""), group or "", due_at, is_excused)
+                    Entry(
+                        learner, name, attempts.get(learner), numbers.get(learner, ""), group or "", due_at, is_excused
+                    )
                 )
         return entries
 

@@ -28,7 +28,7 @@ def introduction(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     standing = Standing(quiz, enrolment.learner_id)
     if standing.live or (len(standing.attempts) == 1 and standing.attempts_left == 0):
         return redirect(standing.live or standing.attempts[0])
-    entries = [Entry("", each) for each in standing.attempts]
+    entries = [Entry(each.learner_id, "", each) for each in standing.attempts]
     context = {
         "quiz": quiz,
         "sheet": sheet_of(quiz.version_id),

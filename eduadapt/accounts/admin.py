@@ -76,6 +76,7 @@ class ExternalIdAdmin(admin.ModelAdmin):
 class SignInCodeAdmin(HistoryAdmin):
     """Deleting one revokes it."""
 
+    is_disposable = True
     list_display = ["user", "issued_by", "expires_at"]
     search_fields = ["user__username", "user__name"]
 
@@ -84,6 +85,7 @@ class SignInCodeAdmin(HistoryAdmin):
 class FailedTryAdmin(HistoryAdmin):
     """Deleting them lifts a throttle."""
 
+    is_disposable = True
     list_display = ["at", "address", "is_code"]
     search_fields = ["address"]
 

@@ -72,6 +72,7 @@ class ResultAdmin(HistoryAdmin):
 
 @admin.register(StagedFile)
 class StagedFileAdmin(HistoryAdmin):
+    is_disposable = True
     list_display = ["name", "course", "user", "created_at"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[StagedFile]:

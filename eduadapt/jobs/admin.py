@@ -12,6 +12,7 @@ from eduadapt.jobs.services import request_job
 
 @admin.register(Job)
 class JobAdmin(HistoryAdmin):
+    is_disposable = True
     list_display = ["kind", "subject", "state", "tries", "requested_at", "finished_at", "error"]
     list_filter = ["state", "kind"]
     search_fields = ["subject"]

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from assessment.drafts import Draft, SharedText
@@ -24,8 +24,9 @@ CREDIT = st.sampled_from([1.0, 0.0, 0.3333333, 1 / 3, -0.5, 0.07]) | st.floats(-
 NUMBER = st.floats(-1e300, 1e300)
 
 
-def options(draw, text):
-    texts = draw(st.lists(text, min_size=2, max_size=12, unique=text is TIDY))
+def options(draw, text, *, distinct=True):
+    texts = draw(st.lists(text, min_size=2, max_size=12, unique=distinct))
+    assume(not distinct or len(set(texts)) == len(texts))
     credits = draw(st.permutations([1.0, *(draw(CREDIT) for _ in texts[1:])]))
     key = {"credits": list(credits), "feedback": [draw(st.just("") | text) for _ in texts]}
     return {"options": texts, "shuffle": draw(st.booleans())}, key
@@ -59,7 +60,7 @@ def gaps(draw, text):
 def drafts(draw, kind):
     stem, content, key = draw(TEXT), {}, {}
     if kind in ("choice", "multiple"):
-        content, key = options(draw, TEXT)
+        content, key = options(draw, TEXT, distinct=False)
         key |= {"all_or_nothing": draw(st.booleans())} if kind == "multiple" else {}
     elif kind == "truefalse":
         key = {"credits": [draw(CREDIT), 1.0], "feedback": [draw(ANY_TEXT), draw(ANY_TEXT)]}

@@ -1,5 +1,6 @@
 """Times, attempts, exceptions, practice and recordings."""
 
+import csv
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -45,6 +46,15 @@ def test_turning_practice_into_an_exam_hides_the_keys_and_limits_attempts(as_tea
     as_teacher.post(url("settings", quiz), SETTINGS | BANDS | {"purpose": "exam", "attempts_allowed": ""})
     assert Quiz.objects.values_list("mode", "shows_answers", "attempts_allowed").get() == ("full", False, 1)
     assert "Secret" not in text_of(as_student.get(url("attempt", practised)))
+
+
+def test_practice_before_a_quiz_became_an_exam_is_exported_but_does_not_count(as_teacher, student, course):
+    quiz = make_quiz(course, purpose="practice")
+    sit(quiz, student)
+    Quiz.objects.update(purpose="exam")
+    (row,) = csv.DictReader(as_teacher.get(url("export_csv", quiz)).getvalue().decode("utf-8-sig").splitlines())
+    assert row["Score"] == "4"
+    assert row["Counts"] != row["Practice"]
 
 
 def test_times_are_typed_and_shown_in_the_courses_zone(as_teacher, as_student, quiz):
