@@ -10,7 +10,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from assessment.models import Attempt, Quiz
-from assessment.queries.attempts import counting, points_of
+from assessment.queries.attempts import attempts_in, counting, points_of
 from assessment.queries.items import Item
 from assessment.queries.labels import labels_of, topics_of
 from assessment.queries.sheets import restate, sheet_of, trained_of
@@ -27,6 +27,7 @@ PAST_STUDENTS = "past"
 class Entry:
     """One student's line."""
 
+    learner_id: UUID
     name: str
     attempt: Attempt | None
     number: str = ""
@@ -116,7 +117,7 @@ class Report:
         if self.has_past_students and (selection == PAST_STUDENTS or not (selection or self.entries)):
             self.selection = PAST_STUDENTS
             found = counting(past.select_related("learner").without_answers(), quiz.counted).values()
-            self.entries = [Entry(each.learner.name, each, group=_("Past students")) for each in found]
+            self.entries = [Entry(each.learner_id, each.learner.name, each, group=_("Past students")) for each in found]
         self.entries.sort(key=lambda entry: (entry.group, entry.name.casefold()))
 
     def _enrolled(self) -> list[Entry]:
@@ -124,7 +125,7 @@ class Report:
         enrolments = Enrolment.objects.filter(course=activity.course_id, status=Enrolment.Status.ACTIVE)
         if self.selection.isdecimal():
             enrolments = enrolments.filter(group=int(self.selection[:18]))
-        theirs = Attempt.objects.standing().filter(quiz=self.quiz, learner__in=enrolments.values("learner"))
+        theirs = attempts_in(self.quiz).filter(learner__in=enrolments.values("learner"))
         attempts = counting(theirs.defer("given", "plays"), self.quiz.counted)
         audience, numbers = Audience(activity.assignments.all()), student_numbers(activity.course)
         latest: dict[UUID, str] = dict(activity.results.order_by("known_at", "pk").values_list("learner", "status"))
@@ -139,7 +140,9 @@ class Report:
                     latest.get(learner) == Result.Status.EXCUSED,
                 )
                 entries.append(
-                    Entry(name, attempts.get(learner), numbers.get(learner, ""), group or "", due_at, is_excused)
+                    Entry(
+                        learner, name, attempts.get(learner), numbers.get(learner, ""), group or "", due_at, is_excused
+                    )
                 )
         return entries
 
