@@ -1,11 +1,12 @@
 """Whom the rows of an uploaded table are about."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from typing import Protocol
 from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from assessment.importing.points_table import PointsTable
 from eduadapt.accounts.models import ExternalId, Learner
 from eduadapt.courses.models import Course, Enrolment
 from eduadapt.courses.names import person_key
@@ -39,7 +40,22 @@ def _known_as(course: Course) -> tuple[dict[str, set[Learner]], dict[str, set[Le
     return codes, names
 
 
-def find_students(course: Course, table: PointsTable, *, attach: bool) -> tuple[list[Learner | None], list[str]]:
+class Roll(Protocol):
+    """The rows of any table about students."""
+
+    @property
+    def students(self) -> Sequence[str]: ...
+
+    @property
+    def aliases(self) -> Sequence[Sequence[str]]: ...
+
+    @property
+    def row_numbers(self) -> Sequence[int]: ...
+
+    def problem(self, cause: str, row: int, /) -> str: ...
+
+
+def find_students(course: Course, table: Roll, *, attach: bool) -> tuple[list[Learner | None], list[str]]:
     """Return each row's enrolled student, or None for a past one; and the problems."""
     codes, names = _known_as(course) if attach else ({}, {})
     first_rows = dict(reversed([(label, row) for row, label in enumerate(table.students)]))

@@ -1,9 +1,7 @@
 """Whom the rows of a file of scores are about."""
 
 from dataclasses import dataclass
-from typing import cast
 
-from assessment.importing.points_table import PointsTable
 from assessment.queries.upload_students import find_students
 from eduadapt.accounts.models import Learner
 from eduadapt.tables import TableError
@@ -22,8 +20,7 @@ class ScoreRow:
 
 def score_rows(study: Study, stage: str, file: ScoreFile, *, column: int, out_of: float) -> list[ScoreRow]:
     """The rows that are left out come first. Raises `TableError`."""
-    # Matching reads only the students, aliases and row numbers, which the two kinds of file have alike.
-    learners, problems = find_students(study.activity.course, cast(PointsTable, file), attach=True)
+    learners, problems = find_students(study.activity.course, file, attach=True)
     if problems:
         raise TableError(problems)
     taking_part = {each.learner for each in progress_in(study) if each.allocation or stage == Stage.PRETEST}

@@ -4,11 +4,9 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import cast
 
 from django.utils.translation import gettext as _
 
-from assessment.importing.points_table import PointsTable
 from assessment.importing.students import (
     Student,
     distinct_labels,
@@ -59,8 +57,6 @@ class TraitTable:
 
 
 class _Roll:
-    """What `find_students` reads of a table of results."""
-
     def __init__(self, table: Table, students: list[Student]) -> None:
         self.table, self.students = table, distinct_labels(students)
         self.aliases = [student.aliases for student in students]
@@ -80,7 +76,7 @@ def read_traits(course: Course, content: bytes, filename: str) -> TraitTable:
     students = [student for student in rows if student.label]
     if problems := duplicate_problems(table, students, may_repeat=False):
         raise TableError(problems)
-    learners, problems = find_students(course, cast(PointsTable, _Roll(table, students)), attach=True)
+    learners, problems = find_students(course, _Roll(table, students), attach=True)
     if problems:
         raise TableError(problems)
     found = {learner: student for learner, student in zip(learners, students, strict=True) if learner}

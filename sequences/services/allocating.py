@@ -48,20 +48,30 @@ def allocate(study: Study, learner_ids: Collection[UUID] | None = None, *, seed:
         return []
     handouts = {each.code: each for each in study.handouts.all()}
     chances, how = chances_by_rule(study, waiting) or (None, Allocation.How.RANDOM)
-    held = [each.allocation for each in everyone if each.allocation and each.allocation.how == Allocation.How.RANDOM]
-    pretests, earlier = [each.pretest for each in waiting], [each.handout.code for each in held]
-    draws = assignment.assign(list(handouts), pretests, earlier=earlier, chances=chances, seed=seed)
-    return Allocation.objects.bulk_create(
-        Allocation(
-            study=study,
-            learner=student.learner,
-            group=student.group,
-            handout=handouts[draw.handout],
-            how=how,
-            chances=draw.chances,
+    drawn = []
+    # The analysis compares students within a class, so each class is balanced by itself.
+    for number, group in enumerate(dict.fromkeys(each.group for each in waiting)):
+        places = [place for place, each in enumerate(waiting) if each.group == group]
+        held = (each.allocation for each in everyone if each.group == group and each.allocation)
+        draws = assignment.assign(
+            list(handouts),
+            [waiting[place].pretest for place in places],
+            earlier=[each.handout.code for each in held if each.how == Allocation.How.RANDOM],
+            chances=chances and [chances[place] for place in places],
+            seed=None if seed is None else seed + number,
         )
-        for student, draw in zip(waiting, draws, strict=True)
-    )
+        drawn += [
+            Allocation(
+                study=study,
+                learner=waiting[place].learner,
+                group=group,
+                handout=handouts[draw.handout],
+                how=how,
+                chances=draw.chances,
+            )
+            for place, draw in zip(places, draws, strict=True)
+        ]
+    return Allocation.objects.bulk_create(drawn)
 
 
 @transaction.atomic
