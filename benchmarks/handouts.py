@@ -20,6 +20,7 @@ import numpy as np
 
 from eduadapt.trees.examples import Floats, Indices
 from sequences.experiments import Rule, Student, Trial, Verdict, analyse, assign, weigh_evidence
+from sequences.experiments.rules import Case
 
 # By kind: the spread of the handouts' own effects, in points, and how two of the traits change them.
 KINDS = {"nothing": 0.0, "handouts only": 2.5, "every cell": 2.5, "a few cells": 2.5, "a gradient": 1.5}
@@ -142,16 +143,18 @@ def pooling(studies: int) -> None:
 
 
 def steering(studies: int) -> None:
-    """As `pooling`, but the rule comes from a pilot that is not pooled, so no luck of the favourite's is counted."""
+    """As `pooling`, by the rule of a pilot that is not pooled, beside even chances, which show shrinkage alone."""
     errors = []
     for seed in range(studies):
         random = np.random.default_rng(seed)
         world = World.of("every cell", 4, random)
-        pilot = weigh_evidence(Trial.from_students(world.study(300, random)))
-        found = weigh_evidence(Trial.from_students(world.study(120, random) + world.study(360, random, pilot.rule)))
+        pilot, first = weigh_evidence(Trial.from_students(world.study(300, random))), world.study(120, random)
         truth = world.truth(world.people(5000, random))[:, world.handouts.index(pilot.best)].mean()
-        errors.append(next(each.gain for each in found.gains if each.handout == pilot.best) - truth)
-    print(f"the favourite is off by {np.mean(errors):+.2f} points, standard error {np.std(errors) / studies**0.5:.2f}")
+        for rule in (pilot.rule, Rule(world.handouts, [Case({}, [0.0] * 4, [1.0] * 4)])):
+            found = weigh_evidence(Trial.from_students(first + world.study(360, random, rule)))
+            errors.append(next(each.gain for each in found.gains if each.handout == pilot.best) - truth)
+    for name, own in (("the pilot's rule", errors[::2]), ("even chances", errors[1::2])):
+        print(f"{name}: favourite off by {np.mean(own):+.2f} points, standard error {np.std(own) / studies**0.5:.2f}")
 
 
 def forecast(studies: int) -> None:
