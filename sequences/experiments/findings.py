@@ -8,6 +8,7 @@ from sequences.experiments.evidence import Evidence, weigh_evidence
 from sequences.experiments.gain_ratio import GainRatio, grow_gain_ratio
 from sequences.experiments.storing import Storable
 from sequences.experiments.trial import Trial
+from sequences.experiments.validation import Validation, cross_validate
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Findings(Storable):
     attrition: Attrition
     evidence: Evidence
     gain_ratio: GainRatio | None  # None unless someone improved on their pretest
+    validation: Validation
 
 
 def analyse(trial: Trial, progress: Callable[[float], object] | None = None) -> Findings:
@@ -24,7 +26,9 @@ def analyse(trial: Trial, progress: Callable[[float], object] | None = None) -> 
     report = progress or (lambda share: None)
     report(0.0)
     evidence = weigh_evidence(trial)
-    report(0.5)
+    report(0.25)
     gain_ratio = grow_gain_ratio(trial)
+    report(0.5)
+    validation = cross_validate(trial)
     report(1.0)
-    return Findings(len(trial), int((~trial.randomised).sum()), count_missing(trial), evidence, gain_ratio)
+    return Findings(len(trial), int((~trial.randomised).sum()), count_missing(trial), evidence, gain_ratio, validation)

@@ -70,14 +70,24 @@ def grow_gain_ratio(trial: Trial) -> GainRatio | None:
     improved = int((trial.posttest > trial.pretest).sum())
     if not improved:
         return None
+    tree, rule = _tree_and_rule(trial)
+    covers = smallest_covers(branch.handouts for branch in tree if branch.splits_on is None)
+    return GainRatio(len(trial), improved, tree, covers, _check(trial), rule)
+
+
+def gain_ratio_rule(trial: Trial) -> Rule | None:
+    """The rule alone, from usable students, without the slow check against shuffled outcomes."""
+    return _tree_and_rule(trial)[1] if (trial.posttest > trial.pretest).any() else None
+
+
+def _tree_and_rule(trial: Trial) -> tuple[list[Branch], Rule]:
     tree: list[Branch] = []
     cases: list[Case] = []
     for branch, node in _branches(trial, _grow(trial)):
         tree.append(branch)
         above = np.zeros(1) if branch.parent is None else np.array(cases[branch.parent].merits)
         cases.append(Case(branch.levels, _merits(node, above).round(6).tolist(), []))
-    covers = smallest_covers(branch.handouts for branch in tree if branch.splits_on is None)
-    return GainRatio(len(trial), improved, tree, covers, _check(trial), Rule(list(trial.handouts), cases[::-1]))
+    return tree, Rule(list(trial.handouts), cases[::-1])
 
 
 def _grow(trial: Trial) -> Node:
