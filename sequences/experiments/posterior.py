@@ -17,6 +17,8 @@ from sequences.experiments.trial import Trial, TrialError
 
 CHAINS, WARM_UP, KEPT = 24, 40, 60
 MOST_CELLS = 4000
+# A sweep's cost grows with the square of the cells, so a model with more than this many gets fewer chains.
+MANY_CELLS, FEWER_CHAINS = 600, 8
 
 # The spread of the handouts' effects, and of each trait's own, lies on this grid under a half-Cauchy prior.
 SPREADS = np.geomspace(0.02, 4, 24)
@@ -63,7 +65,7 @@ def draw_posterior(trial: Trial) -> Posterior:
         effects.append(sampler.effects[:, sampler.handouts.start :].copy())
         support.append(sampler.support.mean(axis=0))
         noise.append(sampler.variance.mean())
-    draws = np.concatenate(effects).reshape(CHAINS * KEPT, -1, len(trial.handouts))
+    draws = np.concatenate(effects).reshape(sampler.chains * KEPT, -1, len(trial.handouts))
     draws -= draws.mean(axis=2, keepdims=True)
     draws *= sampler.unit
     overall, departures, start = draws[:, 0], [], 1
@@ -82,7 +84,9 @@ class _Sampler:
     def __init__(self, trial: Trial) -> None:
         self.random = np.random.default_rng(0)
         width, sizes = len(trial.handouts), [len(levels) + 1 for levels in trial.traits.values()]
-        if width * (1 + sum(sizes)) > MOST_CELLS:
+        cells = width * (1 + sum(sizes))
+        self.chains = FEWER_CHAINS if cells > MANY_CELLS else CHAINS
+        if cells > MOST_CELLS:
             raise TrialError("There are too many handouts and traits to analyse together. Leave some traits out.")
         edges = np.cumsum([2, *sizes, width, *(size * width for size in sizes)]).tolist()
         blocks = [slice(*pair) for pair in pairwise(edges)]
@@ -91,12 +95,12 @@ class _Sampler:
         codes = [*trial.levels.T, trial.given, *(trial.levels.T * width + trial.given)]
         self._summarise(trial, list(zip(blocks, codes, strict=True)), edges[-1])
 
-        self.effects = np.zeros((CHAINS, edges[-1]))
-        self.prior = np.full((CHAINS, edges[-1]), 0.1)  # each effect's variance
+        self.effects = np.zeros((self.chains, edges[-1]))
+        self.prior = np.full((self.chains, edges[-1]), 0.1)  # each effect's variance
         self.prior[:, :2] = VAGUE**2
-        self.variance = np.ones((CHAINS, 1))  # of the noise
-        self.matters = np.zeros((CHAINS, len(sizes)), dtype=bool)
-        self.support = np.zeros((CHAINS, len(sizes)))
+        self.variance = np.ones((self.chains, 1))  # of the noise
+        self.matters = np.zeros((self.chains, len(sizes)), dtype=bool)
+        self.support = np.zeros((self.chains, len(sizes)))
 
     def _summarise(self, trial: Trial, factors: list[tuple[slice, Indices]], columns: int) -> None:
         self.students, strata = len(trial), trial.strata
@@ -136,7 +140,7 @@ class _Sampler:
         self._draw_base()
         self._draw_variance()
         # By stratum, the mean residual. It is redrawn once a sweep, and follows the cells in between.
-        strata = self.random.normal(size=(CHAINS, len(self.sizes))) * np.sqrt(self.variance / self.sizes)
+        strata = self.random.normal(size=(self.chains, len(self.sizes))) * np.sqrt(self.variance / self.sizes)
         for trait, cells in enumerate(self.cells):
             before = self.effects[:, cells].copy()
             residual = self.sums[cells] - self.effects @ self.gram[cells].T + strata @ self.members[:, cells]
@@ -154,13 +158,13 @@ class _Sampler:
         precision = self.gram[base, base] / self.variance[:, :, None]
         precision += np.eye(base.stop) / self.prior[:, base, None]
         pull = (self.sums[base] - self.effects[:, rest] @ self.gram[rest, base]) / self.variance
-        jitter = np.linalg.cholesky(precision) @ self.random.normal(size=(CHAINS, base.stop, 1))
+        jitter = np.linalg.cholesky(precision) @ self.random.normal(size=(self.chains, base.stop, 1))
         self.effects[:, base] = np.linalg.solve(precision, pull[:, :, None] + jitter)[:, :, 0]
 
     def _draw_variance(self) -> None:
         squares = self.total + ((self.effects @ self.gram - 2 * self.sums) * self.effects).sum(axis=1, keepdims=True)
         # The prior counts as two more students with the usual spread.
-        self.variance = (squares + 2) / self.random.chisquare(self.students - len(self.sizes) + 2, (CHAINS, 1))
+        self.variance = (squares + 2) / self.random.chisquare(self.students - len(self.sizes) + 2, (self.chains, 1))
 
     def _draw_cells(self, trait: int, residual: Floats) -> None:
         """A trait's cells share no student, so its prior can be drawn with their effects integrated out."""
@@ -170,7 +174,9 @@ class _Sampler:
         narrowing = 1 + information * variances  # deviations × chains × cells
         fit = pull**2 / 2 * variances / narrowing
         likelihood = np.exp(np.maximum(fit - fit[-1], -600)) / np.sqrt(narrowing)
-        evidence = np.log(SHAPES @ likelihood.reshape(len(DEVIATIONS), -1)).reshape(len(SHAPES), CHAINS, -1).sum(axis=2)
+        evidence = (
+            np.log(SHAPES @ likelihood.reshape(len(DEVIATIONS), -1)).reshape(len(SHAPES), self.chains, -1).sum(axis=2)
+        )
         others = self.matters.sum(axis=1) - self.matters[:, trait]
         evidence[1:] += np.log(ANOTHER_TRAIT * (others + 1) / (traits - others) * SHAPE_PRIOR[:, None])
         weights = np.exp(evidence - evidence.max(axis=0))
@@ -181,14 +187,14 @@ class _Sampler:
 
     def _slide(self, trait: int) -> None:
         """Trade a row or column of cells against its main effect. The fit is unchanged, so other steps only creep."""
-        block, shape = self.cells[trait], (CHAINS, -1, self.handouts.stop - self.handouts.start)
+        block, shape = self.cells[trait], (self.chains, -1, self.handouts.stop - self.handouts.start)
         cells, prior = self.effects[:, block].reshape(shape), self.prior[:, block].reshape(shape)
         for main, axis in ((self.handouts, 1), (self.levels[trait], 2)):
             pull = (cells / prior).sum(axis=axis) - self.effects[:, main] / self.prior[:, main]
             shift = self._normal(pull, (1 / prior).sum(axis=axis) + 1 / self.prior[:, main])
             self.effects[:, main] += shift
             cells = cells - np.expand_dims(shift, axis)
-        self.effects[:, block] = cells.reshape(CHAINS, -1)
+        self.effects[:, block] = cells.reshape(self.chains, -1)
 
     def _normal(self, pull: Floats, precision: Floats) -> Floats:
         return np.asarray((pull + self.random.normal(size=pull.shape) * np.sqrt(precision)) / precision)
