@@ -89,7 +89,7 @@ class MeasuresForm(forms.Form):
         Activity.objects.none(),
         label=_("Posttest"),
         required=False,
-        help_text=_("It opens to each student after their last unit. Both quizzes run in full and hide answers."),
+        help_text=_("It opens to each student after their last unit. Both run in full, once, and hide answers."),
     )
     traits = forms.ModelMultipleChoiceField(Trait.objects.none(), required=False)
 

@@ -2,9 +2,11 @@
 
 from uuid import UUID
 
+from django.db.models import Q
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
+from eduadapt.courses.models import Activity, Enrolment
 from eduadapt.courses.queries.access import Visitor, enrolment_for_student, teaches
 from eduadapt.courses.queries.assignments import assignment_for
 from sequences.models import Study, Unit
@@ -28,6 +30,17 @@ def participant_for_student(user: Visitor, study_id: UUID) -> Participant:
     if assignment_for(study.activity, enrolment) is None:
         raise Http404
     return progress_in(study, [enrolment.learner_id])[0]
+
+
+def studies_with_step(activity_id: UUID, learner_id: UUID) -> list[Activity]:
+    """The studies that this student has been given, and that have this questionnaire or quiz as a step."""
+    using = Q(study__questionnaire=activity_id) | Q(study__pretest=activity_id) | Q(study__posttest=activity_id)
+    enrolments = Enrolment.objects.filter(learner=learner_id, status=Enrolment.Status.ACTIVE)
+    return [
+        study
+        for study in Activity.objects.filter(using).order_by("created_at")
+        if any(assignment_for(study, enrolment) for enrolment in enrolments.filter(course=study.course_id))
+    ]
 
 
 def unit_for_teacher(user: Visitor, unit_id: UUID) -> Unit:

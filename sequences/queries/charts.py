@@ -1,14 +1,18 @@
 """Counts of answers or levels, as one bar for everyone and one for each group."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from django.core.paginator import Page, Paginator
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from eduadapt.drawing import stacked_bar
 from eduadapt.drawing.svg import tone_class
+
+# More bars than this in each chart are slow to draw, and too many to compare.
+GROUPS_PER_PAGE = 12
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,14 @@ class Chart:
     @property
     def legend(self) -> list[tuple[str, str]]:
         return [(name, tone_class(tone)) for tone, (name, _count) in enumerate(self.bars[0].parts)]
+
+    def only(self, groups: Collection[str]) -> "Chart":
+        """Everyone's bar, and those of these groups."""
+        return Chart(self.title, [self.bars[0], *(bar for bar in self.bars[1:] if bar.group in groups)])
+
+
+def page_of_groups(names: Collection[str], number: str | None) -> Page:
+    return Paginator(sorted(names), GROUPS_PER_PAGE).get_page(number)
 
 
 def chart_of(

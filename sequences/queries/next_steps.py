@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from eduadapt.courses.models import Activity
-from sequences.models import Study
+from sequences.models import Questionnaire, Study
 from sequences.queries.participants import Participant, Step
 
 
@@ -125,6 +125,8 @@ def _activity_line(student: Participant, activity: Activity, step: Step) -> Line
     is_next = student.step == step
     if is_next and activity.obstacle:
         return Line(activity.title, _("Your teacher is still preparing this."))
+    if is_next and Questionnaire.objects.filter(pk=activity.pk, is_closed=True).exists():
+        return Line(activity.title, _("This has closed. Ask your teacher to open it again, or to excuse you."))
     is_done = not student.owes(activity.pk) or step in student.imported
     link, action = (activity.link, _("Start")) if is_next else ("", "")
     return Line(activity.title, str(step.label), is_done, link, action)

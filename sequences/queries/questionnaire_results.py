@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 
@@ -22,12 +22,9 @@ GroupCounts = dict[str, Counter[str]]
 
 @dataclass(frozen=True)
 class Respondent:
-    enrolment: Enrolment
+    name: str
+    group: str
     answers: Answers
-
-    @cached_property
-    def group(self) -> str:
-        return self.enrolment.group.name if self.enrolment.group else _("No group")
 
 
 @dataclass(frozen=True)
@@ -46,11 +43,15 @@ class Results:
         self.fewest = FEWEST_PEOPLE if questionnaire.is_anonymous else 1
         self.tally = Tally.objects.filter(questionnaire=questionnaire).first()
         finished = dict(questionnaire.replies.exclude(finished_at=None).values_list("learner", "answers"))
-        enrolments = questionnaire.activity.course.enrolments.select_related("learner", "group")
+        enrolments = questionnaire.activity.course.enrolments.exclude(status=Enrolment.Status.INVITED)
+        rows = enrolments.order_by("group__name", "learner__name").values_list(
+            "learner", "learner__name", "group__name"
+        )
+        no_group = _("No group")
         self.respondents = [
-            Respondent(enrolment, finished[enrolment.learner_id])
-            for enrolment in enrolments.order_by("group__name", "learner__name")
-            if enrolment.learner_id in finished
+            Respondent(name, group or no_group, finished[learner])
+            for learner, name, group in rows
+            if learner in finished
         ]
         self.people = self.tally.people if self.tally else len(self.respondents)
         self.are_shown = self.people >= self.fewest and (questionnaire.is_closed or not questionnaire.is_anonymous)
@@ -60,15 +61,21 @@ class Results:
         counts: dict[str, GroupCounts] = defaultdict(lambda: defaultdict(Counter))
         for name, count in (counts_of(self.tally) if self.tally else {}).items():
             counts[name][""] = Counter(count)
+        given: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         for each in self.respondents:
-            for name, answer in self.layout.to_count(each.answers):
-                counts[name][each.group][answer] += 1
+            given[each.group].update(self.layout.to_count(each.answers))
+        for group, pairs in given.items():
+            for (name, answer), people in pairs.items():
+                counts[name][group][answer] = people
         return counts
 
     def figures(self) -> list[Figure]:
         if not self.are_shown:
             return []
         return [*map(self._of_scale, self.layout.scales), *map(self._of_item, self.layout.every_item)]
+
+    def figures_for(self, groups: Collection[str]) -> list[Figure]:
+        return [replace(each, chart=each.chart and each.chart.only(groups)) for each in self.figures()]
 
     def _answered(self, name: str) -> int:
         return sum(count.total() for count in self._counts[name].values())
@@ -90,7 +97,7 @@ class Results:
         if item.kind == Item.Kind.TEXT:
             if self.tally:
                 return Figure(item.text, item, texts=[("", text) for text in sorted(counts[""].elements())])
-            written = ((each.enrolment.name, each.answers.get(item.key)) for each in self.respondents)
+            written = ((each.name, each.answers.get(item.key)) for each in self.respondents)
             return Figure(item.text, item, texts=[(name, str(text)) for name, text in written if text])
         if item.kind == Item.Kind.CHOICE:
             return Figure(item.text, item, chart_of(item.text, item.options, counts))
@@ -117,7 +124,7 @@ class Results:
         yield [*header, *(f"Q{number}: {item.text[:40]}" for number, item in enumerate(items, 1))]
         not_asked, blank = _("(not asked)"), _("(left blank)")
         for each in self.respondents:
-            row: list[object] = [each.enrolment.name, each.group]
+            row: list[object] = [each.name, each.group]
             for score in self.layout.profile(each.answers):
                 row += [score.level, score.mean] if score.scale.levels else [score.level]
             given = (each.answers.get(item.key, not_asked) for item in items)

@@ -37,6 +37,8 @@ class Layout:
         self.scales = list(Scale.objects.filter(questionnaire=questionnaire))
         self.items_of = {scale: [item for item in self.items if item.scale_id == scale.pk] for scale in self.scales}
         self.parts_of = {scale: [part for part in self.scales if part.part_of_id == scale.pk] for scale in self.scales}
+        # Looked up for every student, so kept apart from the models, whose attributes and hashes are slow.
+        self._scored = {scale.pk: [(i.key, i.is_reversed) for i in items] for scale, items in self.items_of.items()}
 
     def is_required(self, item: Item) -> bool:
         """Nothing sensitive has to be answered."""
@@ -53,8 +55,8 @@ class Layout:
         if parts := self.parts_of[scale]:
             levels = [self.score(part, answers).level for part in parts]
             return Score(scale, "/".join(levels) if all(levels) else "")
-        asked = [(item, answers[item.key]) for item in self.items_of[scale] if item.key in answers]
-        points = [POINTS + 1 - float(given) if item.is_reversed else float(given) for item, given in asked if given]
+        asked = [(is_reversed, answers[key]) for key, is_reversed in self._scored[scale.pk] if key in answers]
+        points = [POINTS + 1 - float(given) if is_reversed else float(given) for is_reversed, given in asked if given]
         if not points or 2 * len(points) < len(asked):
             return Score(scale)
         # Rounded as it is shown, so that a mean of 2.33 reaches a cut of 2.33.

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assessment.models import Question, Quiz
@@ -12,6 +13,7 @@ from assessment.queries.sheets import sheet_of
 from assessment.services.bulk import copy_questions
 from assessment.services.quizzes import Bands, add_questions, create_quiz, set_bands
 from eduadapt.courses.models import Activity, Course
+from eduadapt.courses.queries.work import FINISHED
 from eduadapt.courses.services.assigning import assign
 from sequences.models import ImportedScore, Study, Trait
 from sequences.models.questionnaires import Questionnaire
@@ -32,18 +34,20 @@ def set_measures(
 ) -> None:
     """A test of None is imported. A new posttest waits for its students.
 
-    A newly chosen quiz runs in full, and hides its answers, which would give the posttest away.
+    A newly chosen quiz runs in full, and hides its answers, which would give the posttest away. It allows one attempt,
+    since a pretest that is taken again after the units would hide what they taught.
     """
     if pretest and pretest == posttest:
         raise ValidationError(_("The pretest and the posttest must be two quizzes, even if they ask the same."))
     if posttest and not Study.objects.filter(series=study.series, posttest=posttest).exists():
-        if posttest.results.exists() and study.handed_out_at is None:
+        taken = posttest.results.filter(status__in=FINISHED)
+        if taken.filter(known_at__lte=study.handed_out_at or timezone.now()).exists():
             message = _("Students have already taken “%(title)s”, so it cannot show what the handouts taught them.")
             raise ValidationError(message % {"title": posttest})
-        if not posttest.results.exists():
+        if not taken.exists():
             assign(posttest, [])
     chosen = {each.pk for each in (pretest, posttest) if each} - {study.pretest_id, study.posttest_id}
-    Quiz.objects.filter(pk__in=chosen).update(mode=Quiz.Mode.FULL, shows_answers=False)
+    Quiz.objects.filter(pk__in=chosen).update(mode=Quiz.Mode.FULL, shows_answers=False, attempts_allowed=1)
     study.questionnaire, study.pretest, study.posttest, study.has_measures = questionnaire, pretest, posttest, True
     study.save(update_fields=["questionnaire", "pretest", "posttest", "has_measures"])
     study.traits.set(traits)
@@ -88,11 +92,13 @@ def copy_measures(study: Study, copy: Study) -> None:
         if questionnaire := Questionnaire.objects.filter(pk=study.questionnaire_id).first():
             copy.questionnaire = copy_questionnaire(questionnaire, course).activity
         copy.pretest, copy.posttest = _copy_quiz(study.pretest, course), _copy_quiz(study.posttest, course)
-        traits = [
+        twins = [
             course.traits.filter(name__iexact=each.name).first()
             or course.traits.create(name=each.name, levels=each.levels, is_sensitive=each.is_sensitive)
             for each in traits
         ]
+        # The teacher chose a sensitive trait only if it was marked so where they ticked it.
+        traits = [twin for each, twin in zip(traits, twins, strict=True) if each.is_sensitive or not twin.is_sensitive]
     has_all = (bool(copy.pretest), bool(copy.posttest)) == (bool(study.pretest), bool(study.posttest))
     copy.has_measures = study.has_measures and has_all
     copy.save()

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from eduadapt.courses.models import Activity, Course
 from eduadapt.tables import heading_key
+from sequences.models import Study
 from sequences.models.questionnaires import FEWEST_PEOPLE, QUESTIONNAIRE, Item, Questionnaire, Scale, Tally
 from sequences.queries.questionnaires import has_answers, is_frozen
 from sequences.queries.scoring import Layout
@@ -47,6 +48,9 @@ def change_settings(questionnaire: Questionnaire, *, title: str, introduction: s
     current = lock(questionnaire)
     if is_anonymous != current.is_anonymous and has_answers(current):
         raise ValidationError(_("Students have begun to answer, so who sees their answers cannot change."))
+    if is_anonymous and (study := Study.objects.filter(questionnaire=current.pk).first()):
+        message = _("The study “%(study)s” needs each student's traits from it, so it cannot be anonymous.")
+        raise ValidationError(message % {"study": study})
     current.activity.title, current.introduction, current.is_anonymous = title, introduction, is_anonymous
     current.activity.save(update_fields=["title"])
     current.save()

@@ -9,7 +9,7 @@ from sequences.models import Trait, TraitValue
 from sequences.models.questionnaires import Item, Questionnaire, Reply, Scale
 from sequences.queries.scoring import Layout
 from sequences.queries.traits import levels_of
-from sequences.services.traits import store_levels
+from sequences.services.traits import set_sensitive, store_levels
 
 
 def link_traits(questionnaire: Questionnaire, layout: Layout) -> None:
@@ -50,8 +50,9 @@ def _trait_for(
         trait.levels = [level for level in trait.levels if level in held]
     trait.levels = list(dict.fromkeys([*levels, *trait.levels]))
     parts = layout.parts_of[source] if isinstance(source, Scale) else []
-    trait.is_sensitive |= source.is_sensitive or any(part.is_sensitive for part in parts)
     trait.save()
+    if source.is_sensitive or any(part.is_sensitive for part in parts):
+        set_sensitive(trait, sensitive=True)
     return trait
 
 

@@ -20,8 +20,9 @@ def import_traits(course: Course, columns: Sequence[TraitColumn], *, sensitive: 
     for column in columns:
         trait, _is_new = Trait.objects.select_for_update().get_or_create(course=course, name=column.name)
         trait.levels = column.levels
-        trait.is_sensitive |= column.name in sensitive
         trait.save()
+        if column.name in sensitive:
+            set_sensitive(trait, sensitive=True)
         current = levels_of([trait])
         values += [
             TraitValue(trait=trait, learner=learner, level=level)
@@ -33,16 +34,25 @@ def import_traits(course: Course, columns: Sequence[TraitColumn], *, sensitive: 
 
 
 def store_levels(values: Sequence[TraitValue]) -> None:
-    """Findings that rest on these traits are worked out again."""
     TraitValue.objects.bulk_create(values)
-    studies = Study.objects.filter(traits__in={value.trait_id for value in values})
+    _analyse_again({value.trait_id for value in values})
+
+
+def _analyse_again(trait_ids: Collection[int]) -> None:
+    """Findings that rest on these traits are worked out again."""
+    studies = Study.objects.filter(traits__in=trait_ids)
     for study in studies.filter(series__in=Analysis.objects.values("series")).distinct():
         request_analysis(study)
 
 
+@transaction.atomic
 def set_sensitive(trait: Trait, *, sensitive: bool) -> None:
+    """One that becomes sensitive leaves its studies, where it was ticked by default and not by the teacher's choice."""
     if not sensitive and (trait.items.filter(is_sensitive=True) or trait.scales.filter(is_sensitive=True)):
         raise ValidationError(_("Its questionnaire marks it as sensitive. Change that first."))
+    if sensitive and not trait.is_sensitive:
+        _analyse_again([trait.pk])
+        trait.studies.clear()
     trait.is_sensitive = sensitive
     trait.save(update_fields=["is_sensitive"])
 

@@ -1,5 +1,6 @@
 """A student answers a questionnaire, and sees their profile."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.contrib import messages
@@ -10,10 +11,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from assessment.views.pages import refusals_shown
-from eduadapt.courses.models import Enrolment
+from eduadapt.courses.models import Activity, Enrolment
 from eduadapt.markup import render_markdown
 from sequences.forms.answering import AnswerForm
 from sequences.models.questionnaires import AGREEMENT, Answers, Item, Questionnaire
+from sequences.queries.access import studies_with_step
 from sequences.queries.questionnaires import has_finished, questionnaire_for_student, questionnaire_for_teacher
 from sequences.queries.scoring import Layout
 from sequences.services.answering import check_promise, finish, save_draft
@@ -24,7 +26,8 @@ def take(request: HttpRequest, questionnaire_id: UUID) -> HttpResponse:
     layout = Layout(questionnaire)
     reply = questionnaire.replies.filter(learner=enrolment.learner_id).first()
     if has_finished(questionnaire, enrolment):
-        return _profile(request, questionnaire, layout, reply.answers if reply else None)
+        studies = studies_with_step(questionnaire.pk, enrolment.learner_id)
+        return _profile(request, questionnaire, layout, reply.answers if reply else None, studies=studies)
     form = AnswerForm(layout, request.POST or None, initial=reply.answers if reply else {})
     if form.is_bound:
         with refusals_shown(request):
@@ -93,9 +96,10 @@ def _profile(
     layout: Layout,
     answers: Answers | None,
     *,
+    studies: Sequence[Activity] = (),
     is_preview: bool = False,
 ) -> HttpResponse:
-    context: dict[str, object] = {"questionnaire": questionnaire, "is_preview": is_preview}
+    context: dict[str, object] = {"questionnaire": questionnaire, "studies": studies, "is_preview": is_preview}
     if answers is not None:
         context["scores"] = [(score, layout.levels(score.scale)) for score in layout.profile(answers)]
         context["answers"] = [

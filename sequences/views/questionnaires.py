@@ -15,6 +15,7 @@ from eduadapt.courses.queries.access import course_for_teacher, teaches
 from eduadapt.tables import download
 from sequences.forms.questionnaires import ItemForm, ScaleForm, SettingsForm
 from sequences.models import Item, Questionnaire, Scale
+from sequences.queries.charts import page_of_groups
 from sequences.queries.questionnaire_results import Results
 from sequences.queries.questionnaires import has_answers, is_frozen, questionnaire_for_teacher
 from sequences.queries.scoring import Layout
@@ -142,7 +143,9 @@ def results(request: HttpRequest, questionnaire_id: UUID) -> HttpResponse:
         with refusals_shown(request):
             editing.set_closed(questionnaire, closed="close" in request.POST)
         return redirect(request.path)
-    return _page(request, questionnaire, "results", results=Results(questionnaire))
+    found = Results(questionnaire)
+    page = page_of_groups({each.group for each in found.respondents}, request.GET.get("page"))
+    return _page(request, questionnaire, "results", results=found, page=page, figures=found.figures_for(set(page)))
 
 
 def export(request: HttpRequest, questionnaire_id: UUID, format: Literal["csv", "xlsx"]) -> HttpResponse:

@@ -51,14 +51,13 @@ def answer_questionnaire(page):
     """The first option of every question, which makes their last grade Low."""
     click(page, "Home")
     click(page, "Reading skills")
-    study_page = page.url
     click(page, "Start How you learn")
     page.get_by_role("button", name="Send my answers").wait_for()
     for question in page.get_by_role("group").all():
         question.get_by_role("radio").first.check()
     click(page, "Send my answers")
-    page.get_by_role("button", name="Send my answers").wait_for(state="detached")
-    page.goto(study_page)
+    click(page, "Back to Reading skills")
+    page.get_by_role("heading", name="Your steps").wait_for()
 
 
 def import_scores(page, stage, scores):

@@ -224,3 +224,15 @@ def test_two_questionnaires_share_a_trait_and_each_keeps_its_levels(client, cour
     client.force_login(teacher)
     resend(client, url("item", second, second.named["place"]), options="Bus\nHome")
     assert course.traits.get(name="Place").levels == ["Bus", "Home", "Library"]
+
+
+def test_many_groups_are_charted_a_page_at_a_time_beside_everyone(client, course, teacher):
+    survey = make_questionnaire(course)
+    for number in range(14):
+        answer(survey, enrol(course, f"s{number}", Group.objects.create(course=course, name=f"G{number:02}")))
+    client.force_login(teacher)
+    first, second = (client.get(url("questionnaire_results", survey), {"page": page}) for page in (1, 2))
+    assert "G11" in first.text and "G12" not in first.text and "1–12 of 14" in first.text
+    bars = second.context["figures"][0].chart.bars
+    assert [(bar.group, bar.people) for bar in bars] == [("Everyone", 14), ("G12", 1), ("G13", 1)]
+    assert {row[1] for row in Results(survey).sheets()["Totals"]} >= {"G00", "G13"}

@@ -16,6 +16,7 @@ from sequences.services.allocating import hand_out, override
 from sequences.services.analysing import ANALYSE
 from sequences.services.answering import finish
 from sequences.services.measures import set_measures
+from sequences.services.questionnaires import set_closed
 from sequences.services.ready_made import add_ready_made
 from sequences.services.steps import complete_unit, move_student
 from tests.cast import enrol
@@ -90,9 +91,9 @@ def test_handouts_are_balanced_on_the_pretest_with_their_chances_recorded(course
     assert hand_out(study) == []
 
 
-def test_a_late_joiner_gets_the_least_used_handout_after_their_pretest(client, course, study, student):
+def test_a_late_joiner_gets_the_least_used_handout_after_their_pretest(client, course, group, study, student):
     hand_out(study)
-    late = enrol(course, "late")
+    late = enrol(course, "late", group)
     client.force_login(late)
     assert "Start Before" in text_of(client.get(url("study", study)))
     assert standing(study, late).allocation is None
@@ -183,3 +184,22 @@ def test_pages_take_as_many_queries_for_a_larger_class(client, teacher, course, 
                 client.get(url(name, study))
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_a_finished_questionnaire_leads_back_only_to_the_students_own_studies(client, course, study, student):
+    survey, draft = add_ready_made(course, "traits"), make_study(course, assigned=False, title="Next term")
+    for each in (study, draft):
+        set_measures(each, questionnaire=survey.activity)
+    finish(survey, student.learner.enrolments.get(), {})
+    client.force_login(student)
+    page = client.get(survey.activity.link).text
+    assert f'href="{url("study", study)}">Back to Reading skills' in page and "Next term" not in page
+
+
+def test_a_student_at_a_closed_questionnaire_is_told_what_to_do(client, course, study, student):
+    survey = add_ready_made(course, "traits")
+    set_measures(study, questionnaire=survey.activity)
+    set_closed(survey, closed=True)
+    client.force_login(student)
+    text = text_of(client.get(url("study", study)))
+    assert "Ask your teacher to open it again" in text and "Start" not in text

@@ -8,6 +8,7 @@ from eduadapt.courses.models import Course
 from sequences.models import Study, Trait
 from sequences.services.allocating import hand_out
 from sequences.services.measures import set_measures
+from sequences.services.questionnaires import change_settings
 from sequences.services.ready_made import add_ready_made
 from sequences.services.studies import add_unit, copy_study, create_study, delete_unit, set_handouts
 from sequences.services.units import save_unit
@@ -151,3 +152,35 @@ def test_a_copy_for_another_course_has_its_own_tests_and_the_same_codes(course, 
     assert len(sheet_of(copy.posttest.quiz.version_id).items) == 3
     set_handouts(copy, [[2, 1, 3], [3, 2, 1]])
     assert orders_of(copy) == {"C2": [3, 2, 1], "C3": [2, 1, 3]}
+
+
+def test_a_quiz_from_before_the_handouts_never_becomes_the_posttest(course, student):
+    study, early, late = make_study(course), make_quiz(course), make_quiz(course)
+    sit(early, student)
+    hand_out(study)
+    sit(late, student)
+    with pytest.raises(ValidationError, match="already taken"):
+        set_measures(study, posttest=early.activity)
+    set_measures(study, posttest=late.activity)
+    assert Study.objects.get().posttest == late.activity
+
+
+def test_a_pretest_cannot_be_taken_again_after_the_units(course):
+    quiz = make_quiz(course)
+    Quiz.objects.update(attempts_allowed=3)
+    set_measures(make_study(course), pretest=quiz.activity)
+    assert Quiz.objects.get().attempts_allowed == 1
+
+
+def test_a_questionnaire_that_a_study_uses_stays_named(course):
+    survey = add_ready_made(course, "traits")
+    set_measures(make_study(course), questionnaire=survey.activity)
+    with pytest.raises(ValidationError, match="Reading skills"):
+        change_settings(survey, title="About you", introduction="", is_anonymous=True)
+
+
+def test_a_copy_leaves_out_a_trait_that_is_sensitive_only_in_its_course(course):
+    study, other = make_study(course), Course.objects.create(title="Next year")
+    study.traits.set([course.traits.create(name="Support"), course.traits.create(name="Gender", is_sensitive=True)])
+    other.traits.create(name="Support", is_sensitive=True)
+    assert [each.name for each in copy_study(study, other).traits.all()] == ["Gender"]

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -6,7 +8,8 @@ from eduadapt.jobs.models import Job
 from sequences.models import Analysis, TraitValue
 from sequences.queries.traits import levels_of
 from sequences.services.measures import set_measures
-from sequences.services.questionnaires import refresh
+from sequences.services.questionnaires import refresh, save_item
+from sequences.services.traits import import_traits, set_sensitive
 from tests.cast import enrol
 from tests.html_forms import resend
 from tests.questionnaires import answer, make_questionnaire, url
@@ -108,3 +111,26 @@ def test_finishing_opens_a_studys_pretest_and_a_corrected_level_renews_its_findi
     Job.objects.all().delete()
     resend(client, preview("Name,Confidence\nStudent,Low\n"))
     assert Job.objects.get().kind == "sequences.analyse"
+
+
+@pytest.mark.parametrize("where", ["traits tab", "questionnaire", "import"])
+def test_a_trait_that_becomes_sensitive_feeds_no_study_until_it_is_ticked_again(course, where):
+    survey, study = make_questionnaire(course), make_study(course)
+    set_measures(study, traits=course.traits.all())
+    Analysis.objects.create(series=study.series, findings={}, pool={})
+
+    def mark():
+        if where == "traits tab":
+            set_sensitive(course.traits.get(name="Place"), sensitive=True)
+        elif where == "questionnaire":
+            survey.named["place"].is_sensitive = True
+            save_item(survey.named["place"])
+        else:
+            import_traits(course, [SimpleNamespace(name="Place", levels=["Home"], values={})], sensitive=["Place"])
+
+    mark()
+    assert [each.name for each in study.traits.all()] == ["Confidence"]
+    assert Job.objects.filter(subject=str(study.series)).exists()
+    set_measures(study, traits=course.traits.all())
+    mark()
+    assert study.traits.count() == 2
