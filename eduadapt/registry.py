@@ -8,6 +8,8 @@ from uuid import UUID
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
+    from eduadapt.courses.models import Activity
+
 
 @dataclass(frozen=True)
 class ActivityKind:
@@ -31,6 +33,9 @@ learner_mergers: list[Callable[[UUID, UUID, UUID], None]] = []
 
 # Called with an activity's id and the ids of the learners who have new results in it, inside that transaction.
 result_listeners: list[Callable[[UUID, set[UUID]], None]] = []
+
+# Called with the ids of an activity and a learner. Each returns that learner's activities which have it as a step.
+parent_finders: list[Callable[[UUID, UUID], "list[Activity]"]] = []
 
 # Dotted paths, so that only the demo imports them. Each takes the demo course and adds simulated content to it.
 demo_builders: list[str] = []

@@ -10,6 +10,7 @@ class SequencesConfig(AppConfig):
         from eduadapt import registry
         from eduadapt.jobs.kinds import register_job
         from sequences.models.questionnaires import QUESTIONNAIRE
+        from sequences.queries.access import studies_with_step
         from sequences.services.analysing import ANALYSE
         from sequences.services.answering import move_answers
         from sequences.services.steps import follow_results, move_student
@@ -22,6 +23,7 @@ class SequencesConfig(AppConfig):
             report_route="sequences:findings",
         )
         registry.result_listeners.append(follow_results)
+        registry.parent_finders.append(studies_with_step)
         registry.learner_mergers.append(move_student)
         registry.activity_kinds[QUESTIONNAIRE] = registry.ActivityKind(
             name=_("Questionnaire"),

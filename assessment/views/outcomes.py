@@ -20,6 +20,7 @@ from assessment.queries.sheets import sheet_of
 from assessment.queries.standing import Standing
 from assessment.services import attempts
 from assessment.services.progression import routing_of
+from eduadapt import registry
 from eduadapt.drawing import Series, line_chart
 
 
@@ -67,6 +68,7 @@ def result(request: HttpRequest, attempt: Attempt) -> HttpResponse:
         "standing": standing,
         "may_go_on": standing.open_estimate == attempt,
         "shows_keys": shows_keys,
+        "parents": [each for find in registry.parent_finders for each in find(attempt.quiz_id, attempt.learner_id)],
         # A teacher's comment is for the student, whether or not the keys are open.
         "answers": answers if shows_keys else [each for each in answers if each.by_hand and each.item.is_essay],
     }

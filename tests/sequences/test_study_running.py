@@ -203,3 +203,12 @@ def test_a_student_at_a_closed_questionnaire_is_told_what_to_do(client, course, 
     client.force_login(student)
     text = text_of(client.get(url("study", study)))
     assert "Ask your teacher to open it again" in text and "Start" not in text
+
+
+def test_the_result_of_a_studys_quiz_leads_back_to_it(client, course, study, student):
+    client.force_login(student)
+    client.get(url("study", study))
+    for quiz, leads_back in ((Quiz.objects.get(pk=study.pretest_id), True), (make_quiz(course), False)):
+        sit(quiz, student)
+        page = client.get(Attempt.objects.get(quiz=quiz).get_absolute_url()).text
+        assert (f'href="{url("study", study)}">Back to Reading skills' in page) == leads_back
