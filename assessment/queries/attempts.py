@@ -46,13 +46,6 @@ def points_of(attempts: Sequence[Attempt], sheet: Sheet) -> Points:
     return points_on(sheet, [each.version_id for each in attempts], [each.earned for each in attempts])
 
 
-def blanks_of(attempts: Sequence[Attempt], sheet: Sheet) -> list[set[int]]:
-    """Return the questions of this sheet that each attempt left blank."""
-    index_of = {pool: index for index, pool in enumerate(sheet.pools)}
-    pools = ([sheet_of(each.version_id).askable[index].pool for index in each.blanks] for each in attempts)
-    return [{index_of[pool] for pool in row if pool in index_of} for row in pools]
-
-
 def _layout(sheet: Sheet) -> object:
     return sheet.total, [(item.question_id, item.pool, item.points, item.key.data) for item in sheet.askable]
 

@@ -49,7 +49,6 @@ def player(attempt: Attempt, name: str, *, is_playing: bool) -> SafeString:
 class Place:
     number: int
     is_answered: bool
-    is_current: bool
 
 
 @dataclass
@@ -111,9 +110,7 @@ class Screen:
     @cached_property
     def places(self) -> list[Place]:
         given = self.attempt.given
-        return [
-            Place(at + 1, given[each] is not None, each == self.index) for at, each in enumerate(self.attempt.order)
-        ]
+        return [Place(at + 1, given[each] is not None) for at, each in enumerate(self.attempt.order)]
 
     @property
     def unanswered(self) -> int:
