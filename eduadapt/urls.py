@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("eduadapt.accounts.urls")),
     path("", include("eduadapt.courses.urls")),
     path("", include("eduadapt.jobs.urls")),
+    path("", include("eduadapt.portraits.urls")),
     path("", include("assessment.urls")),
     path("", include("sequences.urls")),
     path("admin/", admin.site.urls),

@@ -10,6 +10,7 @@ INSTALLED_APPS = [
     "eduadapt.courses",
     "eduadapt.jobs",
     "eduadapt.markup",
+    "eduadapt.portraits",
     "assessment",
     "sequences",
     "django.contrib.admin",

@@ -1,0 +1,10 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class PortraitsConfig(AppConfig):
+    name = "eduadapt.portraits"
+    verbose_name = _("Portraits and early warning")
+
+    def ready(self) -> None:
+        pass

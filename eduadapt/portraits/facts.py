@@ -1,0 +1,65 @@
+"""Dated facts about learners, which each app contributes, and the table that they make at a given moment."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from uuid import UUID
+
+Value = float | str
+
+
+class Kind(StrEnum):
+    """How a value reads, and how the facts of several origins make one value."""
+
+    SHARE = "share"  # "64%": all the points earned, over all those on offer
+    TALLY = "tally"  # "2 of 8": pooled as a share is
+    COUNT = "count"  # "12": the sum
+    SECONDS = "seconds"  # "41 s": all the time, over all the answers
+    NUMBER = "number"  # the latest
+    CATEGORY = "category"  # the latest
+    HABIT = "habit"  # a category too, but the commonest
+
+
+@dataclass(frozen=True)
+class Measure:
+    """Something that can be known about a student."""
+
+    key: str  # the same in a copy of the course, so that this year's facts meet last year's
+    name: str
+    family: str  # the heading that it stands under, such as "Topics"
+    kind: Kind
+    levels: tuple[str, ...] = ()  # the categories, where they have an order
+    is_sensitive: bool = False  # feeds no model unless the teacher turns that on
+    more_is_better: bool | None = None
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What one origin says of one measure. The sequences run side by side, with one place for each fact.
+
+    A learner's later fact supersedes their earlier one from the same origin, and None takes it back.
+    """
+
+    measure: Measure
+    origin: str  # the id of an activity or of an imported table
+    learners: Sequence[UUID]
+    values: Sequence[Value | None]
+    known_at: Sequence[datetime]
+    out_of: Sequence[float] | None = None
+
+
+@dataclass(frozen=True)
+class Column:
+    """One measure, for each student of a table. None is unknown, and never zero."""
+
+    measure: Measure
+    values: list[Value | None]  # a share or tally runs from 0 to 1
+    out_of: list[float | None] | None = None
+
+
+@dataclass(frozen=True)
+class FactTable:
+    learners: list[UUID]
+    columns: list[Column]
+    moment: datetime
