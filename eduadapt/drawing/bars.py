@@ -38,18 +38,37 @@ def range_bar(value: float, low: float, high: float, *, title: str, target: floa
     """On a scale from 0 to 1: a dot for the value, a band for its range, and an upright line for the target."""
     value, low, high = map(_on_scale, (value, min(low, high), max(low, high)))
     figures = {"title": title, "value": f"{value:.0%}", "low": f"{low:.0%}", "high": f"{high:.0%}"}
-    parts = [
-        element("rect", y=9, width="100%", height=6, rx=3, class_="track"),
-        element("rect", x=percent(low), y=7, width=percent(high - low), height=10, rx=3, class_="range"),
-    ]
     if target is None:
         name = _("%(title)s: %(value)s, between %(low)s and %(high)s") % figures
     else:
         target = _on_scale(target)
         figures["target"] = f"{target:.0%}"
         name = _("%(title)s: %(value)s, between %(low)s and %(high)s; the target is %(target)s") % figures
-        parts.append(element("line", x1=percent(target), x2=percent(target), y2=24, class_="target"))
-    parts.append(element("circle", cx=percent(value), cy=12, r=6, class_="value"))
+    return _marked_scale(name, dot=value, low=low, high=high, line=target)
+
+
+def spread_bar(
+    value: float | None, quartiles: Sequence[float], *, title: str, ends: tuple[float, float] = (0, 1)
+) -> SafeString:
+    """A place in a spread: a dot for the value, a band for the middle half, and an upright line for the median.
+
+    The scale runs between `ends`, or further to take everything in. `title` must give the figures in words.
+    """
+    everything = [*ends, *quartiles, *([] if value is None else [value])]
+    start, span = min(everything), (max(everything) - min(everything)) or 1
+    low, median, high = ((each - start) / span for each in quartiles)
+    return _marked_scale(title, dot=None if value is None else (value - start) / span, low=low, high=high, line=median)
+
+
+def _marked_scale(name: str, *, dot: float | None, low: float, high: float, line: float | None) -> SafeString:
+    parts = [
+        element("rect", y=9, width="100%", height=6, rx=3, class_="track"),
+        element("rect", x=percent(low), y=7, width=percent(high - low), height=10, rx=3, class_="range"),
+    ]
+    if line is not None:
+        parts.append(element("line", x1=percent(line), x2=percent(line), y2=24, class_="target"))
+    if dot is not None:
+        parts.append(element("circle", cx=percent(dot), cy=12, r=6, class_="value"))
     return element("span", picture(name, *parts, class_="drawing", width="100%", height=24), class_="range-bar")
 
 

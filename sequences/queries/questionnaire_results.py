@@ -1,6 +1,5 @@
 """What a teacher may see of a questionnaire's answers."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
@@ -10,12 +9,11 @@ from statistics import fmean
 from django.utils.translation import gettext as _
 
 from eduadapt.courses.models import Enrolment
+from eduadapt.drawing.counts import Chart, chart_of, ranges_of
 from sequences.models.questionnaires import AGREEMENT, FEWEST_PEOPLE, Answers, Item, Questionnaire, Scale, Tally
-from sequences.queries.charts import Chart, chart_of
 from sequences.queries.scoring import Layout
 from sequences.queries.tallies import counts_of
 
-MOST_RANGES = 6
 # By group, then by the answer or level as text.
 GroupCounts = dict[str, Counter[str]]
 
@@ -104,7 +102,7 @@ class Results:
         if item.kind == Item.Kind.LIKERT:
             names = {str(point): str(name) for point, name in enumerate(AGREEMENT, 1)}
         else:
-            names = _ranges({answer for count in counts.values() for answer in count})
+            names = ranges_of({answer for count in counts.values() for answer in count})
         named = {group: Counter(names[answer] for answer in count.elements()) for group, count in counts.items()}
         numbers = {group: [float(answer) for answer in count.elements()] for group, count in counts.items()}
         means = {group: fmean(each) for group, each in numbers.items()}
@@ -138,16 +136,3 @@ class Results:
                     yield from ([figure.title, bar.group, name, count] for name, count in bar.parts)
             for text, count in Counter(text for _name, text in figure.texts).items():
                 yield [figure.title, _("Everyone"), text, count]
-
-
-def _ranges(answers: set[str]) -> dict[str, str]:
-    """Name each number, lowest first: as itself if there are few, or else by a range with round ends."""
-    ordered = sorted(answers, key=float)
-    if len(ordered) <= MOST_RANGES:
-        return {answer: f"{float(answer):.12g}" for answer in ordered}
-    rough = max((float(ordered[-1]) - float(ordered[0])) / MOST_RANGES, 1e-6)
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= rough)
-    starts = {answer: math.floor(round(float(answer) / step, 9)) * step for answer in ordered}
-    name = _("%(low).12g to under %(high).12g")
-    return {answer: name % {"low": start, "high": start + step} for answer, start in starts.items()}

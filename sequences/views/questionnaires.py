@@ -12,10 +12,10 @@ from django.views.decorators.http import require_POST
 from assessment.views.pages import as_id, refusals_shown
 from eduadapt.accounts.queries import signed_in
 from eduadapt.courses.queries.access import course_for_teacher, teaches
+from eduadapt.drawing.counts import page_of_groups
 from eduadapt.tables import download
 from sequences.forms.questionnaires import ItemForm, ScaleForm, SettingsForm
 from sequences.models import Item, Questionnaire, Scale
-from sequences.queries.charts import page_of_groups
 from sequences.queries.questionnaire_results import Results
 from sequences.queries.questionnaires import has_answers, is_frozen, questionnaire_for_teacher
 from sequences.queries.scoring import Layout

@@ -17,8 +17,8 @@ from eduadapt.courses.forms.uploads import TableUploadForm
 from eduadapt.courses.models import Course, Enrolment
 from eduadapt.courses.queries.access import course_for_teacher, staged_file_for
 from eduadapt.courses.services.staging import stage_file
+from eduadapt.drawing.counts import chart_of
 from eduadapt.tables import TableError, download
-from sequences.queries.charts import chart_of
 from sequences.queries.trait_tables import read_traits
 from sequences.queries.traits import levels_of
 from sequences.services.traits import delete_trait, import_traits, set_sensitive

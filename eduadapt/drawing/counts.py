@@ -1,5 +1,6 @@
-"""Counts of answers or levels, as one bar for everyone and one for each group."""
+"""Counts of answers or levels, as one bar for everyone and one for each group. drawing/_counts.html shows them."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,11 +9,12 @@ from django.core.paginator import Page, Paginator
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from eduadapt.drawing import stacked_bar
+from eduadapt.drawing.bars import stacked_bar
 from eduadapt.drawing.svg import tone_class
 
 # More bars than this in each chart are slow to draw, and too many to compare.
 GROUPS_PER_PAGE = 12
+MOST_RANGES = 6
 
 
 @dataclass(frozen=True)
@@ -60,3 +62,16 @@ def chart_of(
         for group, count in sorted(groups.items())
     ]
     return Chart(title, bars)
+
+
+def ranges_of(answers: set[str]) -> dict[str, str]:
+    """Name each number, lowest first: as itself if there are few, or else by a range with round ends."""
+    ordered = sorted(answers, key=float)
+    if len(ordered) <= MOST_RANGES:
+        return {answer: f"{float(answer):.12g}" for answer in ordered}
+    rough = max((float(ordered[-1]) - float(ordered[0])) / MOST_RANGES, 1e-6)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= rough)
+    starts = {answer: math.floor(round(float(answer) / step, 9)) * step for answer in ordered}
+    name = _("%(low).12g to under %(high).12g")
+    return {answer: name % {"low": start, "high": start + step} for answer, start in starts.items()}
