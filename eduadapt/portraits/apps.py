@@ -7,4 +7,6 @@ class PortraitsConfig(AppConfig):
     verbose_name = _("Portraits and early warning")
 
     def ready(self) -> None:
-        pass
+        from eduadapt import registry
+
+        registry.course_tabs["portraits"] = registry.CourseTab(label=_("Progress"), route="portraits:attention")

@@ -1,0 +1,3 @@
+from eduadapt.portraits.admin import attention
+
+__all__ = ["attention"]

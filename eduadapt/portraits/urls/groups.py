@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from eduadapt.portraits.views import attention, notes
+
+urlpatterns = [
+    path("courses/<uuid:course_id>/week/", attention.this_week, name="attention"),
+    path("students/<uuid:enrolment_id>/notes/", notes.note, name="note"),
+]
