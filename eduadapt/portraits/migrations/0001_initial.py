@@ -1,0 +1,164 @@
+import django.core.validators
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("courses", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="AttentionRules",
+            fields=[
+                (
+                    "course",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="attention_rules",
+                        serialize=False,
+                        to="courses.course",
+                    ),
+                ),
+                ("missed_is_on", models.BooleanField(default=True, verbose_name="Missed homework")),
+                (
+                    "missed",
+                    models.PositiveSmallIntegerField(
+                        default=2,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(5),
+                        ],
+                    ),
+                ),
+                ("lowest_is_on", models.BooleanField(default=True, verbose_name="Lowest band")),
+                (
+                    "lowest",
+                    models.PositiveSmallIntegerField(
+                        default=2,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(5),
+                        ],
+                    ),
+                ),
+                ("fall_is_on", models.BooleanField(default=True, verbose_name="Falling scores")),
+                (
+                    "fall",
+                    models.PositiveSmallIntegerField(
+                        default=20,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                    ),
+                ),
+                ("idle_is_on", models.BooleanField(default=True, verbose_name="Inactive")),
+                (
+                    "idle",
+                    models.PositiveSmallIntegerField(
+                        default=10,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(365),
+                        ],
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "attention rules",
+            },
+        ),
+        migrations.CreateModel(
+            name="Signs",
+            fields=[
+                (
+                    "enrolment",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="signs",
+                        serialize=False,
+                        to="courses.enrolment",
+                    ),
+                ),
+                ("missed", models.PositiveSmallIntegerField(default=0, help_text="Among their recent homeworks.")),
+                (
+                    "lowest",
+                    models.PositiveSmallIntegerField(default=0, help_text="Among their recent results with a band."),
+                ),
+                (
+                    "fall",
+                    models.SmallIntegerField(
+                        default=0, help_text="In points out of 100, beyond any fall of their classmates."
+                    ),
+                ),
+                (
+                    "idle",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Days, leaving out those when the class was idle too."
+                    ),
+                ),
+                ("figures", models.JSONField(default=dict, help_text="What else the reasons quote.")),
+                (
+                    "cluster",
+                    models.PositiveSmallIntegerField(
+                        blank=True, help_text="Its place in the course's Survey.", null=True
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "signs",
+            },
+        ),
+        migrations.CreateModel(
+            name="Survey",
+            fields=[
+                (
+                    "course",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="survey",
+                        serialize=False,
+                        to="courses.course",
+                    ),
+                ),
+                ("clusters", models.JSONField(default=dict)),
+                ("as_of", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Note",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("text", models.CharField(max_length=500)),
+                ("written_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "enrolment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="notes", to="courses.enrolment"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["written_at", "pk"],
+            },
+        ),
+    ]
