@@ -8,6 +8,7 @@ from uuid import UUID
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
+    from eduadapt.courses.copies import Copying
     from eduadapt.courses.models import Activity
 
 
@@ -36,6 +37,12 @@ result_listeners: list[Callable[[UUID, set[UUID]], None]] = []
 
 # Called with the ids of an activity and a learner. Each returns that learner's activities which have it as a step.
 parent_finders: list[Callable[[UUID, UUID], "list[Activity]"]] = []
+
+# Each copies its app's part of a course for a new term, inside the copy's transaction and in no set order.
+course_copiers: list[Callable[["Copying"], None]] = []
+
+# Dotted paths, so that only workers import them. Each takes a course and a moment, and yields `portraits.facts.Facts`.
+fact_sources: list[str] = []
 
 # Dotted paths, so that only the demo imports them. Each takes the demo course and adds simulated content to it.
 demo_builders: list[str] = []

@@ -19,6 +19,11 @@ class Kind(StrEnum):
     NUMBER = "number"  # the latest
     CATEGORY = "category"  # the latest
     HABIT = "habit"  # a category too, but the commonest
+    CHANGE = "change"  # "down 12 points": the latest shares less the earlier ones, from -1 to 1
+    DAYS = "days"  # "9 days": since the latest fact. One with the value 0 counts only while there is no other
+
+
+CATEGORIES = (Kind.CATEGORY, Kind.HABIT)
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,22 @@ class Measure:
     levels: tuple[str, ...] = ()  # the categories, where they have an order
     is_sensitive: bool = False  # feeds no model unless the teacher turns that on
     more_is_better: bool | None = None
+    is_shown_to_students: bool = False  # each may see their own value
+    note: str = ""  # what it means, where the name does not say
+
+
+# The keys of the measures that rules and pages ask for by name.
+GROUP = "group"
+MEAN_SCORE = "scores:mean"
+SCORE_CHANGE = "scores:change"
+LOWEST_BAND = "scores:lowest-band"
+HOMEWORK_DONE = "homework:done"
+HOMEWORK_LATE = "homework:late"
+HOMEWORK_MISSED = "homework:missed"
+DAYS_INACTIVE = "days-inactive"
+# Each is followed by the lineage of a quiz.
+QUIZ_SCORE = "score:"
+QUIZ_BAND = "band:"
 
 
 @dataclass(frozen=True)
@@ -46,7 +67,9 @@ class Facts:
     learners: Sequence[UUID]
     values: Sequence[Value | None]
     known_at: Sequence[datetime]
-    out_of: Sequence[float] | None = None
+    out_of: Sequence[float] | None = None  # without it, a share is given from 0 to 1
+    estimated: Sequence[bool] | None = None
+    is_withheld: bool = False  # from students, as a draft's results are
 
 
 @dataclass(frozen=True)
@@ -56,6 +79,8 @@ class Column:
     measure: Measure
     values: list[Value | None]  # a share or tally runs from 0 to 1
     out_of: list[float | None] | None = None
+    estimated: list[bool] | None = None  # None where every value is exact
+    known_at: list[datetime | None] | None = None  # a stored table leaves these out
 
 
 @dataclass(frozen=True)
@@ -63,3 +88,6 @@ class FactTable:
     learners: list[UUID]
     columns: list[Column]
     moment: datetime
+
+    def column(self, key: str) -> Column | None:
+        return next((column for column in self.columns if column.measure.key == key), None)
