@@ -30,6 +30,7 @@ class Activity(models.Model):
     title = models.CharField(_("title"), max_length=150)
     link = models.CharField(max_length=200, help_text="Its page, for teachers and students alike.")
     obstacle = models.CharField(max_length=200, blank=True, help_text="Why it cannot be assigned yet.")
+    lineage = models.UUIDField(default=uuid.uuid4, editable=False, help_text="Its copies in other courses share it.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
