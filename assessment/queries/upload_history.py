@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from assessment.models import Attempt, Quiz
 from assessment.queries.sheets import Sheet, sheet_of
 from assessment.queries.upload_marks import SAME_POINTS
-from assessment.queries.upload_students import student_key
 from assessment.routing.interface import Points
 from eduadapt.accounts.models import Learner
+from eduadapt.courses.queries.upload_students import student_key
 
 # Reports give times to the minute, in the time zone of whoever downloaded them.
 SAME_TIME, SAME_DAY = timedelta(minutes=1), timedelta(days=1)

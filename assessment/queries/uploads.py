@@ -18,8 +18,8 @@ from assessment.queries.sheets import Sheet, sheet_of
 from assessment.queries.upload_columns import Matching, match_columns, suggest_maxima, suggest_questions
 from assessment.queries.upload_history import UploadRow, compare_with_earlier
 from assessment.queries.upload_marks import Marked, mark_table
-from assessment.queries.upload_students import find_students
 from assessment.routing.interface import Points
+from eduadapt.courses.queries.upload_students import find_students
 from eduadapt.jobs.models import Job
 from eduadapt.jobs.queries import latest_job
 from eduadapt.tables import TableError

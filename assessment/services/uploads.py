@@ -22,7 +22,6 @@ from assessment.models import Attempt, Quiz, Upload
 from assessment.queries.sheets import Sheet, sheet_of
 from assessment.queries.upload_columns import NEW
 from assessment.queries.upload_history import UploadRow
-from assessment.queries.upload_students import LONGEST_LABEL, student_key
 from assessment.queries.uploads import SAVE_UPLOAD, Choices, UploadPlan, job_of, latest_upload, paper_of, plan_upload
 from assessment.services.learning import relearn_sharing
 from assessment.services.placing import place_exactly
@@ -31,6 +30,7 @@ from assessment.services.quizzes import add_questions
 from assessment.services.results import record_results
 from eduadapt.accounts.models import ExternalId, Learner
 from eduadapt.courses.models import StagedFile
+from eduadapt.courses.queries.upload_students import LONGEST_LABEL, student_key
 from eduadapt.jobs.services import request_job
 from eduadapt.tables import TableError
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from assessment.queries.upload_students import find_students
 from eduadapt.accounts.models import Learner
+from eduadapt.courses.queries.upload_students import find_students
 from eduadapt.tables import TableError
 from sequences.models import Study
 from sequences.queries.participants import Stage, progress_in

@@ -15,9 +15,9 @@ from assessment.importing.students import (
     identify,
     names_students,
 )
-from assessment.queries.upload_students import find_students
 from eduadapt.accounts.models import Learner
 from eduadapt.courses.models import Course
+from eduadapt.courses.queries.upload_students import find_students
 from eduadapt.tables import Table, TableError, heading_key, listed, quoted, read_table
 from sequences.models.traits import LONGEST_NAME, MOST_LEVELS, Trait
 
