@@ -55,6 +55,12 @@ class Migration(migrations.Migration):
                 ("title", models.CharField(max_length=150, verbose_name="title")),
                 ("link", models.CharField(help_text="Its page, for teachers and students alike.", max_length=200)),
                 ("obstacle", models.CharField(blank=True, help_text="Why it cannot be assigned yet.", max_length=200)),
+                (
+                    "lineage",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, help_text="Its copies in other courses share it."
+                    ),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "course",
