@@ -10,3 +10,4 @@ class PortraitsConfig(AppConfig):
         from eduadapt import registry
 
         registry.course_tabs["portraits"] = registry.CourseTab(label=_("Progress"), route="portraits:attention")
+        registry.fact_sources.append("eduadapt.portraits.queries.tables.imported_facts")

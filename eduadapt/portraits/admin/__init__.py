@@ -1,3 +1,3 @@
-from eduadapt.portraits.admin import attention
+from eduadapt.portraits.admin import attention, tables
 
-__all__ = ["attention"]
+__all__ = ["attention", "tables"]
