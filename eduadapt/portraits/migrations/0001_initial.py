@@ -1,3 +1,5 @@
+import uuid
+
 import django.core.validators
 import django.db.models.deletion
 from django.conf import settings
@@ -8,6 +10,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("accounts", "0001_initial"),
         ("courses", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
@@ -135,6 +138,63 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ImportedTable",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("name", models.CharField(max_length=255)),
+                ("is_history", models.BooleanField(default=False)),
+                ("students", models.PositiveIntegerField(default=0)),
+                (
+                    "digest",
+                    models.CharField(blank=True, help_text="The same for two files that say the same.", max_length=64),
+                ),
+                ("choices", models.JSONField(blank=True, default=dict, help_text="Which rows the worker is to take.")),
+                ("refusal", models.TextField(blank=True, help_text="Why the worker stored nothing.")),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("published_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="imported_tables", to="courses.course"
+                    ),
+                ),
+                (
+                    "file",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="courses.stagedfile",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ImportedRow",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("label", models.CharField(blank=True, max_length=150)),
+                ("values", models.JSONField()),
+                (
+                    "learner",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="imported_rows",
+                        to="accounts.learner",
+                    ),
+                ),
+                (
+                    "table",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="rows", to="portraits.importedtable"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Note",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -159,6 +219,37 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["written_at", "pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ImportedColumn",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.PositiveSmallIntegerField(help_text="Its place among a row's values.")),
+                ("name", models.CharField(max_length=150)),
+                ("is_number", models.BooleanField(default=True)),
+                ("out_of", models.FloatField(blank=True, null=True)),
+                ("is_sensitive", models.BooleanField(default=False)),
+                ("is_shown_to_students", models.BooleanField(default=False)),
+                ("known_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "known_week",
+                    models.PositiveSmallIntegerField(
+                        blank=True, help_text="0 is before the term, and 999 is its end.", null=True
+                    ),
+                ),
+                (
+                    "table",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="columns",
+                        to="portraits.importedtable",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["position"],
+                "constraints": [models.UniqueConstraint(fields=("table", "position"), name="one_column_per_position")],
             },
         ),
     ]
