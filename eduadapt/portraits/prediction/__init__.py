@@ -1,0 +1,48 @@
+"""The mathematics of pass prediction. All that is named here needs NumPy alone, so pages may import it.
+
+Only `prediction.training` loads scikit-learn; a job imports it when it runs.
+
+training = train(Inputs.from_columns({"homework": [0.25, None, ...], "group": ["A", "B", ...]}), passed)
+if training.report.beats_chance:
+    training.predictor.predict(this_year), training.predictor.reasons(this_year)
+error_rates(training.held_out, passed, genders)
+"""
+
+from eduadapt.portraits.prediction.cells import Cell, ColumnKind, OutcomeError, column_kind, read_cell, read_outcome
+from eduadapt.portraits.prediction.fairness import GroupErrors, error_rates
+from eduadapt.portraits.prediction.inputs import Inputs
+from eduadapt.portraits.prediction.options import (
+    FEWEST_OF_EACH,
+    FEWEST_STUDENTS,
+    Method,
+    Options,
+    Shortage,
+    TrainingError,
+    TreeKind,
+)
+from eduadapt.portraits.prediction.predictor import Predictor, Reason, Training
+from eduadapt.portraits.prediction.report import Report, Why
+
+__all__ = [
+    "FEWEST_OF_EACH",
+    "FEWEST_STUDENTS",
+    "Cell",
+    "ColumnKind",
+    "GroupErrors",
+    "Inputs",
+    "Method",
+    "Options",
+    "OutcomeError",
+    "Predictor",
+    "Reason",
+    "Report",
+    "Shortage",
+    "Training",
+    "TrainingError",
+    "TreeKind",
+    "Why",
+    "column_kind",
+    "error_rates",
+    "read_cell",
+    "read_outcome",
+]
