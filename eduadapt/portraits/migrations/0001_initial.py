@@ -138,6 +138,26 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ClassPortrait",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "is_for_students",
+                    models.BooleanField(default=False, help_text="It is made only of what they may see."),
+                ),
+                ("moment", models.DateTimeField()),
+                ("students", models.PositiveIntegerField()),
+                ("columns", models.JSONField(help_text="The measures, in the order of each portrait's lists.")),
+                ("figures", models.JSONField(help_text="For each measure, how the class is spread.")),
+                (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="portraits", to="courses.course"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ImportedTable",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
@@ -195,33 +215,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Note",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("text", models.CharField(max_length=500)),
-                ("written_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "enrolment",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="notes", to="courses.enrolment"
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["written_at", "pk"],
-            },
-        ),
-        migrations.CreateModel(
             name="ImportedColumn",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -249,7 +242,65 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["position"],
-                "constraints": [models.UniqueConstraint(fields=("table", "position"), name="one_column_per_position")],
             },
+        ),
+        migrations.CreateModel(
+            name="Note",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("text", models.CharField(max_length=500)),
+                ("written_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "enrolment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="notes", to="courses.enrolment"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["written_at", "pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Portrait",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("cells", models.JSONField(help_text="For each measure its value; null where it is not known.")),
+                ("out_of", models.JSONField()),
+                ("estimated", models.JSONField(help_text="The places of the values that are estimates.")),
+                ("known_at", models.JSONField(help_text="When each value became known, in seconds since 1970.")),
+                (
+                    "learner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="portraits", to="accounts.learner"
+                    ),
+                ),
+                (
+                    "whole_class",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="portraits",
+                        to="portraits.classportrait",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name="classportrait",
+            constraint=models.UniqueConstraint(fields=("course", "is_for_students"), name="one_portrait_per_audience"),
+        ),
+        migrations.AddConstraint(
+            model_name="importedcolumn",
+            constraint=models.UniqueConstraint(fields=("table", "position"), name="one_column_per_position"),
         ),
     ]
