@@ -62,6 +62,15 @@ class Migration(migrations.Migration):
                 ),
                 ("shuffles_options", models.BooleanField(default=False)),
                 (
+                    "device",
+                    models.CharField(
+                        blank=True,
+                        choices=[("phone", "Phone"), ("tablet", "Tablet"), ("computer", "Computer")],
+                        help_text="The kind on which it was started.",
+                        max_length=10,
+                    ),
+                ),
+                (
                     "points",
                     models.JSONField(
                         help_text="For each question that counts; null where it was not asked or not marked."
@@ -364,6 +373,16 @@ class Migration(migrations.Migration):
                         verbose_name="What is it for?",
                     ),
                 ),
+                ("is_homework", models.BooleanField(default=False, verbose_name="It is homework")),
+                (
+                    "stage",
+                    models.CharField(
+                        blank=True,
+                        choices=[("pretest", "Pretest"), ("midtest", "Mid-term test"), ("posttest", "Posttest")],
+                        max_length=10,
+                        verbose_name="Its place in the term",
+                    ),
+                ),
                 ("opens_at", models.DateTimeField(blank=True, null=True, verbose_name="opens")),
                 ("closes_at", models.DateTimeField(blank=True, null=True, verbose_name="closes")),
                 (
@@ -601,6 +620,44 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to="assessment.routingmodel",
             ),
+        ),
+        migrations.CreateModel(
+            name="EarlierState",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("fields", models.JSONField()),
+                ("finished_at", models.DateTimeField()),
+                ("until", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "attempt",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="earlier_states",
+                        to="assessment.attempt",
+                    ),
+                ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="earlier_states",
+                        to="assessment.quizversion",
+                    ),
+                ),
+                (
+                    "model",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="earlier_states",
+                        to="assessment.routingmodel",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.AddField(
             model_name="attempt",
