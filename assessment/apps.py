@@ -24,6 +24,7 @@ class AssessmentConfig(AppConfig):
         )
         registry.course_tabs["bank"] = registry.CourseTab(label=_("Question bank"), route="assessment:bank")
         registry.learner_mergers.append(move_student)
+        registry.fact_sources.append("assessment.queries.facts.quiz_facts")
         registry.demo_builders.append("assessment.demo.build")
         register_job(LEARN, "assessment.tasks.learning.learn_routing", queue="long")
         register_job(SAVE_UPLOAD, "assessment.tasks.uploads.save_upload", queue="long")

@@ -44,5 +44,14 @@ course_copiers: list[Callable[["Copying"], None]] = []
 # Dotted paths, so that only workers import them. Each takes a course and a moment, and yields `portraits.facts.Facts`.
 fact_sources: list[str] = []
 
+# Called with a course's id when its facts have changed in some other way than by a new result.
+fact_listeners: list[Callable[[UUID], None]] = []
+
+
+def announce_facts(course_id: UUID) -> None:
+    for listener in fact_listeners:
+        listener(course_id)
+
+
 # Dotted paths, so that only the demo imports them. Each takes the demo course and adds simulated content to it.
 demo_builders: list[str] = []

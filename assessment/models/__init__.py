@@ -1,4 +1,4 @@
-from assessment.models.attempts import Attempt
+from assessment.models.attempts import Attempt, EarlierState
 from assessment.models.imports import QuestionImport
 from assessment.models.marks import Mark, Regrade, Response, ResultChange
 from assessment.models.media import Media
@@ -10,6 +10,7 @@ __all__ = [
     "Allowance",
     "AnswerKey",
     "Attempt",
+    "EarlierState",
     "Mark",
     "Media",
     "Passage",

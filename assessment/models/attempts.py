@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from assessment.models.quizzes import Method, Quiz, QuizVersion, RoutingModel
 from assessment.models.uploads import Upload
 from eduadapt.accounts.models import Learner
+from eduadapt.courses.models import AppendOnly
 
 
 class AttemptQuerySet(models.QuerySet["Attempt"]):
@@ -35,6 +36,11 @@ class Attempt(models.Model):
         CHOICE = "choice", _("Full test, by choice")
         UPLOADED = "uploaded", _("Uploaded")
 
+    class Device(models.TextChoices):
+        PHONE = "phone", _("Phone")
+        TABLET = "tablet", _("Tablet")
+        COMPUTER = "computer", _("Computer")
+
     # Students who choose the full test are those who doubt their result, so they would bias a model.
     UNBIASED = (TakenAs.PILOT, TakenAs.CHECK, TakenAs.UPLOADED)
     INDEX_LISTS = ("order", "asked", "blanks", "skips", "lapsed", "unmarked", "by_hand")
@@ -49,6 +55,7 @@ class Attempt(models.Model):
     is_practice = models.BooleanField(default=False)
     seed = models.PositiveIntegerField(default=0, help_text="Fixes every random choice of this attempt.")
     shuffles_options = models.BooleanField(default=False)
+    device = models.CharField(max_length=10, choices=Device, blank=True, help_text="The kind on which it was started.")
     upload = models.ForeignKey(Upload, null=True, blank=True, on_delete=models.CASCADE, related_name="attempts")
     replaced_by = models.ForeignKey(Upload, null=True, blank=True, on_delete=models.SET_NULL, related_name="replaced")
 
@@ -140,3 +147,21 @@ class Attempt(models.Model):
     @property
     def awaits_marks(self) -> bool:
         return bool(self.unmarked) and not self.is_live
+
+
+class EarlierState(AppendOnly):
+    """What a finished attempt said until it was regraded, given its essay marks or taken up again."""
+
+    KEPT = ("points", "order", "asked", "timings", "unmarked", "band", "score", "is_exact")
+
+    attempt = models.ForeignKey(Attempt, on_delete=models.CASCADE, related_name="earlier_states")
+    version = models.ForeignKey(QuizVersion, on_delete=models.RESTRICT, related_name="earlier_states")
+    model = models.ForeignKey(
+        RoutingModel, null=True, blank=True, on_delete=models.RESTRICT, related_name="earlier_states"
+    )
+    fields = models.JSONField()
+    finished_at = models.DateTimeField()
+    until = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Until {self.until:%Y-%m-%d %H:%M}"

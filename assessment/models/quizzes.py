@@ -29,6 +29,11 @@ class Quiz(models.Model):
         PRACTICE = "practice", _("Practice, with feedback after each answer")
         EXAM = "exam", _("An exam")
 
+    class Stage(models.TextChoices):
+        PRETEST = "pretest", _("Pretest")
+        MIDTEST = "midtest", _("Mid-term test")
+        POSTTEST = "posttest", _("Posttest")
+
     class Counted(models.TextChoices):
         LAST = "last", _("The last")
         FIRST = "first", _("The first")
@@ -51,6 +56,8 @@ class Quiz(models.Model):
     trial_percent = models.PositiveSmallIntegerField(_("Students who get questions on trial (%)"), default=50)
 
     purpose = models.CharField(_("What is it for?"), max_length=10, choices=Purpose, default=Purpose.CHECK)
+    is_homework = models.BooleanField(_("It is homework"), default=False)
+    stage = models.CharField(_("Its place in the term"), max_length=10, choices=Stage, blank=True)
     opens_at = models.DateTimeField(_("opens"), null=True, blank=True)
     closes_at = models.DateTimeField(_("closes"), null=True, blank=True)
     time_limit = models.PositiveSmallIntegerField(_("time limit (minutes)"), null=True, blank=True)

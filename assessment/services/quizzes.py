@@ -109,7 +109,9 @@ def revise(quiz: Quiz, change: Callable[[Layout], object] = lambda layout: None)
     quiz.version, quiz.activity.obstacle = version, obstacle
     quiz.save(update_fields=["version"])
     quiz.activity.save(update_fields=["obstacle"])
-    unused = quiz.versions.filter(attempts=None, created_at__lt=timezone.now() - UNUSED_VERSIONS_KEPT_FOR)
+    unused = quiz.versions.filter(
+        attempts=None, earlier_states=None, created_at__lt=timezone.now() - UNUSED_VERSIONS_KEPT_FOR
+    )
     unused.exclude(pk=before.version.pk).delete()
     learned_for = attrgetter("pools", "scale", "passages", "needs_full_test")
     if learned_for(after) != learned_for(before):

@@ -8,6 +8,14 @@ class PortraitsConfig(AppConfig):
 
     def ready(self) -> None:
         from eduadapt import registry
+        from eduadapt.jobs.kinds import register_job
+        from eduadapt.portraits.services import refreshing
 
         registry.course_tabs["portraits"] = registry.CourseTab(label=_("Progress"), route="portraits:attention")
         registry.fact_sources.append("eduadapt.portraits.queries.tables.imported_facts")
+        registry.fact_sources.insert(0, "eduadapt.portraits.queries.course_facts.course_facts")
+        registry.result_listeners.append(refreshing.refresh_after_results)
+        registry.fact_listeners.append(refreshing.refresh_after_change)
+        registry.learner_mergers.append(refreshing.merge_portraits)
+        register_job(refreshing.REFRESH, "eduadapt.portraits.tasks.refreshing.refresh_portraits", queue="long")
+        register_job(refreshing.DAILY, "eduadapt.portraits.tasks.refreshing.refresh_daily", queue="short")

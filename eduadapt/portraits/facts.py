@@ -1,9 +1,10 @@
 """Dated facts about learners, which each app contributes, and the table that they make at a given moment."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 from uuid import UUID
 
 Value = float | str
@@ -70,6 +71,30 @@ class Facts:
     out_of: Sequence[float] | None = None  # without it, a share is given from 0 to 1
     estimated: Sequence[bool] | None = None
     is_withheld: bool = False  # from students, as a draft's results are
+
+
+class Said(NamedTuple):
+    """One fact, for a source that finds them one by one."""
+
+    learner: UUID
+    value: Value | None
+    known_at: datetime
+    out_of: float | None = None
+    is_estimate: bool = False
+
+
+def facts_of(
+    origin: str | UUID, measures: Iterable[tuple[Measure, Sequence[Said]]], *, is_withheld: bool = False
+) -> Iterator[Facts]:
+    for measure, said in measures:
+        if said:
+            learners, values, known_at, out_of, estimated = zip(*said, strict=True)
+            on_offer = None if out_of[0] is None else out_of
+            yield Facts(measure, str(origin), learners, values, known_at, on_offer, estimated, is_withheld)
+
+
+def score_measure(key: str, name: str, family: str, *, note: str = "") -> Measure:
+    return Measure(key, name, family, Kind.SHARE, more_is_better=True, is_shown_to_students=True, note=note)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from math import ceil
 
 import numpy as np
 
-from assessment.routing.interface import TOLERANCE, Answers
+from assessment.routing.interface import TOLERANCE, Answers, Points
 from assessment.routing.items import Array, ItemModel
 from assessment.routing.outlook import Outlook, band_chances, temper
 from assessment.routing.ranges import RANGE_COVERAGE
@@ -44,6 +44,11 @@ def estimate_student(model: ItemModel, answers: Answers) -> StudentEstimate:
     expected = _adding_up_to(score - earned, predicted, outlook.unasked[0] * model.maxima)
     expected[list(answers)] = np.clip(list(answers.values()), 0, model.maxima[list(answers)])
     return StudentEstimate(float(score), float(min(low, score)), float(max(high, score)), expected, chances)
+
+
+def expected_points(model: ItemModel, points: Points) -> Points:
+    """Many students' points (students × questions), with a prediction in place of each NaN."""
+    return np.where(np.isnan(points), Outlook.of(model, points).posterior @ model.cumulants[0].T, points)
 
 
 def _narrowest_range(totals: Array, reaching: Array) -> tuple[float, float]:

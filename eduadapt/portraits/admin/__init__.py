@@ -1,3 +1,3 @@
-from eduadapt.portraits.admin import attention, tables
+from eduadapt.portraits.admin import attention, portraits, tables
 
-__all__ = ["attention", "tables"]
+__all__ = ["attention", "portraits", "tables"]

@@ -1,0 +1,97 @@
+"""How the facts of several origins make one value for each student. This is where later facts are dropped."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from operator import attrgetter
+from statistics import fmean
+from typing import NamedTuple
+from uuid import UUID
+
+from eduadapt.portraits.facts import Column, Facts, FactTable, Kind, Measure, Value
+
+POOLED = (Kind.SHARE, Kind.TALLY, Kind.SECONDS)
+# With fewer students, a hard quiz cannot be told from a bad day.
+FEWEST_TO_JUDGE_A_QUIZ = 5
+RECENT_SCORES = 2
+
+
+class Fact(NamedTuple):
+    known_at: datetime
+    value: Value
+    out_of: float | None
+    is_estimate: bool
+    origin: str
+
+
+by_time = attrgetter("known_at")
+
+
+def table_of(learners: list[UUID], facts: Iterable[Facts], moment: datetime) -> FactTable:
+    """Columns keep the order in which their measures first came. One that says nothing of anyone is left out."""
+    places = {learner.int: place for place, learner in enumerate(learners)}
+    by_key: dict[str, list[Facts]] = defaultdict(list)
+    for each in facts:
+        by_key[each.measure.key].append(each)
+    columns = (_column(parts, places, moment) for parts in by_key.values())
+    return FactTable(learners, [column for column in columns if column], moment)
+
+
+def _column(parts: list[Facts], places: dict[int, int], moment: datetime) -> Column | None:
+    standing: list[dict[str, Fact]] = [{} for _ in places]
+    measure = None
+    for part in parts:
+        for at in sorted(range(len(part.learners)), key=part.known_at.__getitem__):
+            if part.known_at[at] > moment:
+                break
+            if (place := places.get(part.learners[at].int)) is None:
+                continue
+            if (value := part.values[at]) is None:
+                standing[place].pop(part.origin, None)
+                continue
+            out_of, is_estimate = part.out_of[at] if part.out_of else None, bool(part.estimated and part.estimated[at])
+            standing[place][part.origin] = Fact(part.known_at[at], value, out_of, is_estimate, part.origin)
+            measure = part.measure
+    students = [sorted(facts.values(), key=by_time) for facts in standing]
+    if measure is None:
+        return None
+    if measure.kind == Kind.CHANGE:
+        students = _levelled(students)
+    values = [_value(measure, facts, moment) if facts else None for facts in students]
+    if all(value is None for value in values):
+        return None
+    out_of = [sum(fact.out_of or 0 for fact in facts) or None for facts in students]
+    estimated = [any(fact.is_estimate for fact in facts) for facts in students]
+    known_at = [facts[-1].known_at if facts else None for facts in students]
+    return Column(measure, values, out_of if any(out_of) else None, estimated if any(estimated) else None, known_at)
+
+
+def _value(measure: Measure, facts: Sequence[Fact], moment: datetime) -> Value | None:
+    """`facts` are one student's, oldest first."""
+    if measure.kind in POOLED:
+        on_offer = sum(1 if fact.out_of is None else fact.out_of for fact in facts)
+        return sum(float(fact.value) for fact in facts) / on_offer if on_offer else None
+    match measure.kind:
+        case Kind.COUNT:
+            return sum(float(fact.value) for fact in facts)
+        case Kind.HABIT:
+            return Counter(fact.value for fact in reversed(facts)).most_common(1)[0][0]
+        case Kind.DAYS:
+            return float((moment - max(facts, key=attrgetter("value", "known_at")).known_at).days)
+        case Kind.CHANGE:
+            scores, recent = [float(fact.value) for fact in facts], min(RECENT_SCORES, len(facts) // 2)
+            return fmean(scores[-recent:]) - fmean(scores[:-recent]) if recent else None
+        case _:
+            return facts[-1].value
+
+
+def _levelled(students: list[list[Fact]]) -> list[list[Fact]]:
+    """Take out of each share how easy its quiz was: how far those who took it lay above their own means."""
+    gaps: dict[str, list[float]] = defaultdict(list)
+    for facts in students:
+        if len(facts) > 1:
+            own = fmean(float(fact.value) for fact in facts)
+            for fact in facts:
+                gaps[fact.origin].append(float(fact.value) - own)
+    ease = {origin: fmean(each) for origin, each in gaps.items() if len(each) >= FEWEST_TO_JUDGE_A_QUIZ}
+    return [[fact._replace(value=float(fact.value) - ease.get(fact.origin, 0)) for fact in facts] for facts in students]
