@@ -10,6 +10,7 @@ class AssessmentConfig(AppConfig):
         from assessment.queries.exchange import IMPORT
         from assessment.queries.readiness import LEARN
         from assessment.queries.uploads import SAVE_UPLOAD
+        from assessment.services.copying import copy_for_new_term
         from assessment.services.deadlines import CLOSE
         from assessment.services.invigilating import move_student
         from assessment.services.quizzes import QUIZ
@@ -20,11 +21,13 @@ class AssessmentConfig(AppConfig):
             name=_("Quiz"),
             create_label=_("New quiz"),
             create_route="assessment:new_quiz",
+            is_scored=True,
             report_route="assessment:report",
         )
         registry.course_tabs["bank"] = registry.CourseTab(label=_("Question bank"), route="assessment:bank")
         registry.learner_mergers.append(move_student)
         registry.fact_sources.append("assessment.queries.facts.quiz_facts")
+        registry.course_copiers.append(copy_for_new_term)
         registry.demo_builders.append("assessment.demo.build")
         register_job(LEARN, "assessment.tasks.learning.learn_routing", queue="long")
         register_job(SAVE_UPLOAD, "assessment.tasks.uploads.save_upload", queue="long")

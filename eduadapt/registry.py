@@ -18,6 +18,7 @@ class ActivityKind:
     create_label: "StrOrPromise"
     create_route: str  # takes the course's id
     report_route: str  # takes the activity's id
+    is_scored: bool = False  # has a column in the gradebook
 
 
 @dataclass(frozen=True)
