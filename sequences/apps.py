@@ -13,6 +13,7 @@ class SequencesConfig(AppConfig):
         from sequences.queries.access import studies_with_step
         from sequences.services.analysing import ANALYSE
         from sequences.services.answering import move_answers
+        from sequences.services.copying import copy_for_new_term
         from sequences.services.steps import follow_results, move_student
         from sequences.services.studies import STUDY
 
@@ -33,5 +34,6 @@ class SequencesConfig(AppConfig):
         )
         registry.course_tabs["traits"] = registry.CourseTab(label=_("Traits"), route="sequences:traits")
         registry.learner_mergers.append(move_answers)
+        registry.course_copiers.append(copy_for_new_term)
         registry.demo_builders.append("sequences.demo.build")
         register_job(ANALYSE, "sequences.tasks.analysing.analyse_series", queue="long")

@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from assessment.models import Question, Quiz
-from assessment.queries.bank import draft_of
 from assessment.queries.items import Item
 from assessment.queries.sheets import sheet_of
-from assessment.services.media import share_media
-from assessment.services.questions import Tag, create_questions
+from assessment.services.questions import Tag
 from assessment.services.quizzes import Layout, add_questions, follow_bank
 from eduadapt.courses.models import Course, Topic
 from eduadapt.courses.services.topics import topics_named
@@ -44,13 +42,3 @@ def add_to_quiz(quiz: Quiz, questions: Sequence[Question], *, on_trial: bool) ->
     if new := [question for question in questions if question.pk not in asked]:
         add_questions(quiz, new, on_trial=on_trial)
     return len(new)
-
-
-@transaction.atomic
-def copy_questions(questions: Sequence[Question], target: Course, teacher_id: int | None) -> list[Question]:
-    """A copy shares its original's results, so one that the course already has is not made again."""
-    held = set(target.questions.values_list("key__version__pool", flat=True))
-    new = [question for question in questions if question.key.version.pool not in held]
-    drafts = list(map(draft_of, new))
-    share_media(target, drafts, teacher_id)
-    return create_questions(target, drafts, originals=new)

@@ -1,7 +1,7 @@
 """Write the question bank."""
 
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import Q
@@ -27,9 +27,9 @@ def unsaved_key(draft: Draft) -> AnswerKey:
     return AnswerKey(version=version, data=draft.key, feedback=draft.feedback)
 
 
-def _passages_for(course: Course, drafts: Sequence[Draft]) -> dict[SharedText, Passage]:
+def passages_for(course: Course, texts: Iterable[SharedText | None]) -> dict[SharedText, Passage]:
     """Get or make the course's passage for each title and text."""
-    wanted = dict.fromkeys(draft.passage for draft in drafts if draft.passage)
+    wanted = dict.fromkeys(filter(None, texts))
     held = {SharedText(each.title, each.text): each for each in course.passages.all()} if wanted else {}
     new = {text: Passage(course=course, title=text.title, text=text.text) for text in wanted if text not in held}
     Passage.objects.bulk_create(new.values())
@@ -48,28 +48,19 @@ def create_question(course: Course, draft: Draft) -> Question:
 
 @transaction.atomic
 def create_questions(
-    course: Course,
-    drafts: Sequence[Draft],
-    progress: Callable[[float], object] | None = None,
-    *,
-    originals: Sequence[Question] = (),
+    course: Course, drafts: Sequence[Draft], progress: Callable[[float], object] | None = None
 ) -> list[Question]:
-    """Add the drafts to the bank, in order. `progress` is told how much is done, from 0 to 1.
-
-    If the drafts are copies, `originals` holds the question of each, whose results it will share.
-    """
-    passages = _passages_for(course, drafts)
+    """Add the drafts to the bank, in order. `progress` is told how much is done, from 0 to 1."""
+    passages = passages_for(course, (draft.passage for draft in drafts))
     names = dict.fromkeys(name for draft in drafts for name in draft.topics)
     topics = {comparable_name(topic.name): topic for topic in topics_named(course, names)} if names else {}
     topic_of = {name: topics.get(comparable_name(tidy(name)[:NAME_LENGTH])) for name in names}
     created: list[Question] = []
     for start in range(0, len(drafts), BATCH):
         questions, tags = [], []
-        for at, draft in enumerate(drafts[start : start + BATCH], start):
+        for draft in drafts[start : start + BATCH]:
             question = Question(course=course, name=draft.name, points=draft.points)
             question.key = _key_for(question, draft, passages)
-            if originals:
-                question.copied_from, question.key.version.pool = originals[at], originals[at].key.version.pool
             questions.append(question)
             its_topics = {topic.pk for name in draft.topics if (topic := topic_of[name])}
             tags += [Tag(question_id=question.pk, topic_id=topic) for topic in its_topics]
@@ -94,7 +85,7 @@ def revise_questions(course: Course, drafts: Mapping[Question, Draft], *, keep_r
 
     `keep_results` is the teacher's word that a change of wording leaves a question as hard as it was.
     """
-    passages, versions, keys = _passages_for(course, list(drafts.values())), [], []
+    passages, versions, keys = passages_for(course, (draft.passage for draft in drafts.values())), [], []
     for question, draft in drafts.items():
         old, key = question.key, _key_for(question, draft, passages)
         if _shown(key.version) == _shown(old.version):

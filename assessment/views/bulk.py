@@ -17,6 +17,7 @@ from assessment.forms.bulk import ACTIONS, BulkForm
 from assessment.models import Question
 from assessment.queries.bank import bank_of, listed_from_bank
 from assessment.services import bulk
+from assessment.services.copying import copy_questions
 from assessment.services.passages import share_passage
 from assessment.services.questions import delete_questions
 from assessment.views.bank import matching, ticked
@@ -26,7 +27,7 @@ from eduadapt.courses.queries.access import course_for_teacher
 NAMED = 10
 
 
-def _act(request: HttpRequest, action: str, course: Course, chosen: Sequence[Question], given: Json) -> tuple[int, str]:
+def _act(action: str, course: Course, chosen: Sequence[Question], given: Json) -> tuple[int, str]:
     """Return how many questions it was done to, and why not to the others."""
     match action:
         case "quiz":
@@ -40,7 +41,7 @@ def _act(request: HttpRequest, action: str, course: Course, chosen: Sequence[Que
         case "passage":
             share_passage(chosen, given["passage"], keep_results=given["keep_results"])
         case "copy":
-            return len(bulk.copy_questions(chosen, given["target"], request.user.pk)), _("already in that course")
+            return copy_questions(course, [each.pk for each in chosen], given["target"]), _("already in that course")
         case "delete":
             return delete_questions(course, chosen), _("in a quiz, or with results")
     return len(chosen), ""
@@ -74,7 +75,7 @@ def bulk_action(request: HttpRequest, course_id: UUID) -> HttpResponse:
         try:
             if sent["count"] != str(len(chosen)):
                 raise ValidationError(_("The bank has changed meanwhile. Check these questions, and confirm again."))
-            done, reason = _act(request, action, course, chosen, form.cleaned_data)
+            done, reason = _act(action, course, chosen, form.cleaned_data)
         except ValidationError as refusal:
             form.add_error(None, refusal)
         else:

@@ -5,6 +5,7 @@ from eduadapt.courses.views import assigning, courses, entering, home, join_code
 in_a_course = [
     path("", courses.front_page, name="course"),
     path("settings/", courses.settings, name="settings"),
+    path("copy/", courses.copy_for_new_term, name="copy"),
     path("teachers/", courses.add_teacher, name="add_teacher"),
     path("teachers/<int:user_id>/remove/", courses.remove_teacher, name="remove_teacher"),
     path("topics/", lists.index, {"kind": lists.TOPICS}, name="topics"),

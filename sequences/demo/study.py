@@ -17,9 +17,10 @@ from sequences.queries.findings import findings_of
 from sequences.queries.participants import Participant, participants_of
 from sequences.services.allocating import hand_out, override
 from sequences.services.analysing import request_analysis
+from sequences.services.copying import copy_study
 from sequences.services.rules import publish_rule
 from sequences.services.steps import advance
-from sequences.services.studies import add_unit, copy_study, create_study, set_handouts
+from sequences.services.studies import add_unit, create_study, set_handouts
 
 Stage = ImportedScore.Stage
 ORDERS = [(1, 2, 3, 4), (4, 1, 2, 3), (3, 2, 1, 4), (2, 3, 4, 1)]

@@ -8,18 +8,13 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assessment.models import Question, Quiz
-from assessment.queries.sheets import sheet_of
-from assessment.services.bulk import copy_questions
-from assessment.services.quizzes import Bands, add_questions, create_quiz, set_bands
-from eduadapt.courses.models import Activity, Course
+from assessment.models import Quiz
+from eduadapt.courses.models import Activity
 from eduadapt.courses.queries.work import FINISHED
 from eduadapt.courses.services.assigning import assign
 from sequences.models import ImportedScore, Study, Trait
-from sequences.models.questionnaires import Questionnaire
 from sequences.queries.participants import progress_in
 from sequences.services.analysing import request_analysis
-from sequences.services.ready_made import copy_questionnaire
 from sequences.services.steps import advance
 
 
@@ -81,44 +76,3 @@ def _follow_up(study: Study) -> None:
     advance(study)
     if any(each.has_taken_posttest for each in progress_in(study)):
         request_analysis(study)
-
-
-def copy_measures(study: Study, copy: Study) -> None:
-    """In one course two studies share their tests and traits. Another course gets copies of its own."""
-    course, traits = copy.activity.course, list(study.traits.all())
-    if course == study.activity.course:
-        copy.questionnaire, copy.pretest, copy.posttest = study.questionnaire, study.pretest, study.posttest
-    else:
-        if questionnaire := Questionnaire.objects.filter(pk=study.questionnaire_id).first():
-            copy.questionnaire = copy_questionnaire(questionnaire, course).activity
-        copy.pretest, copy.posttest = _copy_quiz(study.pretest, course), _copy_quiz(study.posttest, course)
-        twins = [
-            course.traits.filter(name__iexact=each.name).first()
-            or course.traits.create(name=each.name, levels=each.levels, is_sensitive=each.is_sensitive)
-            for each in traits
-        ]
-        # The teacher chose a sensitive trait only if it was marked so where they ticked it.
-        traits = [twin for each, twin in zip(traits, twins, strict=True) if each.is_sensitive or not twin.is_sensitive]
-    has_all = (bool(copy.pretest), bool(copy.posttest)) == (bool(study.pretest), bool(study.posttest))
-    copy.has_measures = study.has_measures and has_all
-    copy.save()
-    copy.traits.set(traits)
-
-
-def _copy_quiz(activity: Activity | None, course: Course) -> Activity | None:
-    """None also for a quiz that draws from its course's bank, which the teacher then has to set up again."""
-    if activity is None or activity.quiz.version.draws:
-        return None
-    quiz = activity.quiz
-    order = [item.question_id for item in sheet_of(quiz.version_id).entries if not item.is_trial]
-    bank = Question.objects.select_related("key__version")
-    questions = bank.in_bulk(order)
-    teacher = course.teachers.filter(courses_taught=activity.course_id).first()
-    copy_questions([questions[pk] for pk in order], course, teacher.pk if teacher else None)
-    pools = [questions[pk].key.version.pool for pk in order]
-    copies = {each.key.version.pool: each for each in bank.filter(course=course, key__version__pool__in=pools)}
-    kept = ("purpose", "mode", "time_limit", "attempts_allowed", "counted", "shows_answers", "plays_allowed")
-    twin = create_quiz(course, title=activity.title, **{name: getattr(quiz, name) for name in kept})
-    add_questions(twin, [copies[pool] for pool in pools])
-    set_bands(twin, Bands.of(quiz.version))
-    return twin.activity

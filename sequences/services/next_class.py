@@ -7,8 +7,8 @@ from django.db import transaction
 from eduadapt.courses.models import Assignment, Course, Group
 from sequences.models import Study
 from sequences.services.allocating import lock
+from sequences.services.copying import copy_study
 from sequences.services.steps import advance
-from sequences.services.studies import copy_study
 
 
 @transaction.atomic

@@ -1,12 +1,12 @@
-"""Start a questionnaire from a ready-made one, or from another course's."""
+"""Start a questionnaire from a ready-made one."""
 
 from itertools import chain, zip_longest
 
 from django.db import transaction
 
 from eduadapt.courses.models import Course
-from sequences.models.questionnaires import Item, Questionnaire, Scale
-from sequences.queries.scoring import Layout, even_cuts
+from sequences.models.questionnaires import Item, Questionnaire
+from sequences.queries.scoring import even_cuts
 from sequences.ready_made import READY_MADE
 from sequences.ready_made.outline import Statements
 from sequences.services.questionnaires import create_questionnaire, refresh
@@ -31,31 +31,11 @@ def add_ready_made(course: Course, name: str) -> Questionnaire:
         )
         for choice in outline.choices
     ]
-    return _with_items(questionnaire, items)
-
-
-@transaction.atomic
-def copy_questionnaire(questionnaire: Questionnaire, course: Course) -> Questionnaire:
-    """A draft with the same questions and scales, and no answers."""
-    layout = Layout(questionnaire)
-    copy = create_questionnaire(
-        course,
-        questionnaire.activity.title,
-        introduction=questionnaire.introduction,
-        is_anonymous=questionnaire.is_anonymous,
-        ready_made=questionnaire.ready_made,
-    )
-    scales: dict[int | None, Scale] = {scale.pk: scale for scale in layout.scales}
-    wholes = [scales.get(scale.part_of_id) for scale in layout.scales]
-    for scale in layout.scales:
-        scale.pk, scale.trait, scale.part_of, scale.questionnaire = None, None, None, copy
-        scale.save(force_insert=True)
-    for scale, whole in zip(layout.scales, wholes, strict=True):
-        scale.part_of = whole
-        scale.save()
-    for item in layout.items:
-        item.pk, item.trait, item.scale = None, None, scales.get(item.scale_id)
-    return _with_items(copy, layout.items)
+    for position, item in enumerate(items):
+        item.questionnaire, item.position = questionnaire, position
+    Item.objects.bulk_create(items)
+    refresh(questionnaire)
+    return questionnaire
 
 
 def _add_scale(questionnaire: Questionnaire, statements: Statements) -> list[Item]:
@@ -70,11 +50,3 @@ def _add_scale(questionnaire: Questionnaire, statements: Statements) -> list[Ite
     return [
         Item(kind=Item.Kind.LIKERT, text=text, scale=scale, is_reversed=text in statements.lowering) for text in texts
     ]
-
-
-def _with_items(questionnaire: Questionnaire, items: list[Item]) -> Questionnaire:
-    for position, item in enumerate(items):
-        item.questionnaire, item.position = questionnaire, position
-    Item.objects.bulk_create(items)
-    refresh(questionnaire)
-    return questionnaire

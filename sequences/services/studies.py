@@ -11,9 +11,8 @@ from django.utils.translation import gettext as _
 
 from eduadapt.courses.models import Activity, Course
 from sequences.experiments.orders import Orders
-from sequences.models import Allocation, Handout, Study, Unit, UnitFile
+from sequences.models import Allocation, Handout, Study, Unit
 from sequences.services.allocating import lock
-from sequences.services.measures import copy_measures
 
 STUDY = "study"
 MOST_UNITS = 12
@@ -102,22 +101,6 @@ def set_constraints(study: Study, pairs: Sequence[Sequence[int]]) -> int:
 def _note_obstacle(study: Study) -> None:
     study.activity.obstacle = "" if study.handouts.exists() else _("Write its units and pick their orders first.")
     study.activity.save(update_fields=["obstacle"])
-
-
-@transaction.atomic
-def copy_study(study: Study, course: Course) -> Study:
-    """The same study for another class. It keeps the series, so that their results pool."""
-    copy = create_study(course, study.activity.title)
-    copy.series, copy.constraints = study.series, study.constraints
-    copy.save()
-    for unit in study.units.prefetch_related("files"):
-        twin = Unit.objects.create(study=copy, number=unit.number, title=unit.title, text=unit.text)
-        UnitFile.objects.bulk_create(
-            UnitFile(unit=twin, name=each.name, filename=each.filename) for each in unit.files.all()
-        )
-    set_handouts(copy, [handout.order for handout in study.handouts.all()])
-    copy_measures(study, copy)
-    return copy
 
 
 @transaction.atomic

@@ -21,7 +21,8 @@ from sequences.queries.questionnaires import has_answers, is_frozen, questionnai
 from sequences.queries.scoring import Layout
 from sequences.ready_made import READY_MADE
 from sequences.services import questionnaires as editing
-from sequences.services.ready_made import add_ready_made, copy_questionnaire
+from sequences.services.copying import copy_questionnaire
+from sequences.services.ready_made import add_ready_made
 from sequences.views.answering import take
 
 

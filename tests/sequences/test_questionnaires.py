@@ -17,7 +17,8 @@ from sequences.queries.questionnaire_results import Results
 from sequences.queries.scoring import Layout
 from sequences.queries.traits import levels_of
 from sequences.services import questionnaires as editing
-from sequences.services.ready_made import add_ready_made, copy_questionnaire
+from sequences.services.copying import copy_questionnaire
+from sequences.services.ready_made import add_ready_made
 from tests.cast import enrol
 from tests.html_forms import fields_of, resend
 from tests.questionnaires import answer, keyed, make_questionnaire, url

@@ -7,10 +7,11 @@ from assessment.queries.sheets import sheet_of
 from eduadapt.courses.models import Course
 from sequences.models import Study, Trait
 from sequences.services.allocating import hand_out
+from sequences.services.copying import copy_study
 from sequences.services.measures import set_measures
 from sequences.services.questionnaires import change_settings
 from sequences.services.ready_made import add_ready_made
-from sequences.services.studies import add_unit, copy_study, create_study, delete_unit, set_handouts
+from sequences.services.studies import add_unit, create_study, delete_unit, set_handouts
 from sequences.services.units import save_unit
 from tests.cast import enrol
 from tests.quizzes import make_quiz, sit, text_of

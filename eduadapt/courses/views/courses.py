@@ -12,23 +12,41 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from eduadapt import registry
+from eduadapt.accounts.models import User
 from eduadapt.accounts.queries import signed_in
+from eduadapt.courses.forms.copying import CopyForm
 from eduadapt.courses.forms.courses import CoTeacherForm, CourseForm, NewCourseForm
 from eduadapt.courses.models import Assignment, Course, Enrolment
 from eduadapt.courses.queries.access import course_for_teacher, enrolment_for_student, teaches
 from eduadapt.courses.queries.progress import progress_of
 from eduadapt.courses.queries.work import to_do_list
 from eduadapt.courses.services import courses
+from eduadapt.courses.services.copying import copy_course
 
 
 def create(request: HttpRequest) -> HttpResponse:
-    teacher = signed_in(request)
-    if not teacher.is_teacher:
-        raise PermissionDenied(_("Only teachers can make courses."))
+    teacher = _maker(request)
     form = NewCourseForm(request.POST or None)
     if form.is_valid():
         return redirect(courses.create_course(teacher, form.instance, form.cleaned_data["groups"]))
     return render(request, "courses/create.html", {"form": form})
+
+
+def copy_for_new_term(request: HttpRequest, course_id: UUID) -> HttpResponse:
+    course = course_for_teacher(request.user, course_id)
+    form = CopyForm(request.POST or None, source=course)
+    if form.is_valid():
+        new = copy_course(_maker(request), course, form.instance, **form.options)
+        messages.success(request, _("This is the copy of “%(title)s”. It has no students yet.") % {"title": course})
+        return redirect(new)
+    return render(request, "courses/copy.html", {"course": course, "tab": "settings", "form": form})
+
+
+def _maker(request: HttpRequest) -> User:
+    teacher = signed_in(request)
+    if not teacher.is_teacher:
+        raise PermissionDenied(_("Only teachers can make courses."))
+    return teacher
 
 
 def front_page(request: HttpRequest, course_id: UUID) -> HttpResponse:
