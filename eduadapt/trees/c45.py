@@ -19,14 +19,16 @@ def learn_tree(
     min_leaf: float = 2,
     max_depth: int | None = None,
     ratio_alone: bool = False,
+    gain_alone: bool = False,
 ) -> Node:
     """Grow a tree whose every test sends at least `min_leaf` rows down two of its branches, and prune it.
 
     With `ratio_alone` the highest gain ratio wins, even where C4.5 would refuse it for a gain below the average.
+    With `gain_alone` the highest information gain wins, as in ID3.
     """
     if min_leaf < 1:
         raise ValueError("A leaf must hold at least one row.")
-    chooser = _SplitChooser(examples, min_leaf, ratio_alone)
+    chooser = _SplitChooser(examples, min_leaf, ratio_alone, gain_alone)
     everything: Portion = (np.arange(len(examples)), None)
     root = Node(examples.class_weights(*everything))
     waiting = [(root, everything, 0)]
@@ -49,10 +51,11 @@ def learn_tree(
 class _SplitChooser:
     """Scores every column at once. Information is in bits, summed over rows rather than averaged."""
 
-    def __init__(self, examples: Examples, min_leaf: float, ratio_alone: bool) -> None:
+    def __init__(self, examples: Examples, min_leaf: float, ratio_alone: bool, gain_alone: bool) -> None:
         self.examples = examples
         self.min_leaf = min_leaf
         self.ratio_alone = ratio_alone
+        self.gain_alone = gain_alone
         self.columns = np.arange(examples.features.shape[1])
         self.nominal = np.array(list(examples.categories), dtype=np.intp)
         ordinary = np.ones(len(self.columns), dtype=bool)
@@ -82,9 +85,10 @@ class _SplitChooser:
             usable &= gains >= averaged.sum() / len(averaged) - GAIN_SLACK
         # Rows with a missing value count as one more branch.
         split_information = total * np.log2(total) - branch_logs - _x_log_x(total - known_sizes)
-        ratios = np.divide(gains * total, split_information, out=np.zeros(len(gains)), where=usable)
-        column = int(first_best(ratios))
-        if ratios[column] < TIE:
+        divisor = total if self.gain_alone else split_information
+        scores = np.divide(gains * total, divisor, out=np.zeros(len(gains)), where=usable)
+        column = int(first_best(scores))
+        if scores[column] < TIE:
             return None
         if column in self.examples.categories:
             return Split(column, branch_count=self.examples.categories[column])
