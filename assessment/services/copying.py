@@ -5,16 +5,16 @@ from datetime import timedelta
 from uuid import UUID, uuid4
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 from assessment.drafts import Json, SharedText
+from assessment.media_names import REFERENCE
 from assessment.models import AnswerKey, Media, Question, QuestionVersion, Quiz, QuizItem, RoutingModel
 from assessment.queries.bank import bank_of, draft_of
 from assessment.queries.readiness import LEARN
 from assessment.services.learning import relearn
-from assessment.services.media import share_media
 from assessment.services.questions import Tag, passages_for
 from assessment.services.quizzes import follow_bank
 from eduadapt.accounts.typed_codes import ALPHABET
@@ -30,9 +30,7 @@ ACCESS_CODE_LENGTH = 6
 
 def copy_for_new_term(copying: Copying) -> None:
     source, target = copying.source, copying.target
-    Media.objects.bulk_create(
-        (duplicate(each, course=target) for each in Media.objects.filter(course=source)), ignore_conflicts=True
-    )
+    _copy_media(Media.objects.filter(course=source), target)
     passages_for(target, (SharedText(each.title, each.text) for each in source.passages.all()))
     _copy_bank(source.questions.all(), target)
     for quiz in Quiz.objects.filter(activity__course=source).select_related("activity", "version"):
@@ -44,8 +42,8 @@ def copy_for_new_term(copying: Copying) -> None:
 def copy_questions(source: Course, question_ids: Collection[UUID], target: Course) -> int:
     """Return how many were new to the course."""
     questions = bank_of(source).filter(pk__in=question_ids)
-    teacher = target.teachers.filter(courses_taught=source).first()
-    share_media(target, map(draft_of, questions), teacher.pk if teacher else None)
+    shown = REFERENCE.findall(repr(list(map(draft_of, questions))))
+    _copy_media(Media.objects.filter(course=source, name__in=set(shown)), target)
     if count := _copy_bank(questions, target):
         follow_bank(target)
     return count
@@ -59,6 +57,10 @@ def copy_quiz(quiz: Quiz, copying: Copying) -> None:
         copy = _copy_quiz(quiz, copying)
         # Questions that the course already had may have other points or topics there.
         follow_bank(copying.target, list(copy.version.items.values_list("question", flat=True)))
+
+
+def _copy_media(media: QuerySet[Media], target: Course) -> None:
+    Media.objects.bulk_create((duplicate(each, course=target) for each in media), ignore_conflicts=True)
 
 
 def _copy_bank(questions: QuerySet[Question], target: Course) -> int:
@@ -76,8 +78,10 @@ def _copy_bank(questions: QuerySet[Question], target: Course) -> int:
     tags = list(Tag.objects.filter(question__in=new.order_by().values("pk")).values_list("question", "topic", "pk"))
     topics = _topics_in(target, {topic for _question, topic, _pk in tags})
     now, copies, entries, versions, keys = timezone.now(), {}, [], [], []
+    # Ascending ids fill each index page once.
+    ids = iter(sorted((uuid4() for _id in range(3 * len(rows))), key=int))
     for place, (question, key, version, passage) in enumerate(rows):
-        copies[question], new_key, new_version = uuid4(), uuid4(), uuid4()
+        copies[question], new_key, new_version = next(ids), next(ids), next(ids)
         entries.append((copies[question], target.pk, new_key, question, now + timedelta(microseconds=place), question))
         versions.append((new_version, copies[question], passage and passages[texts[passage]].pk, version))
         keys.append((new_key, new_version, key))
@@ -126,9 +130,10 @@ def _copy_quiz(quiz: Quiz, copying: Copying) -> Quiz:
 
 def _twins_in(target: Course, pools: Collection[UUID]) -> dict[UUID, tuple[UUID, UUID]]:
     """Return the ids of the course's question in each of these pools, and of its key."""
-    versions = QuestionVersion.objects.filter(pool__in=pools).values("question")
-    found = Question.objects.filter(pk__in=versions).values_list("course", POOL, "pk", "key")
-    return {pool: (question, key) for course, pool, question, key in found if course == target.pk and pool in pools}
+    # The course is checked here: asked for it, SQLite would read through its whole bank.
+    found = QuestionVersion.objects.filter(pool__in=pools, question__key__version=F("pk"))
+    rows = found.values_list("question__course", "pool", "question", "question__key")
+    return {pool: (question, key) for course, pool, question, key in rows if course == target.pk}
 
 
 def _draw_in(target: Course, draw: Json) -> Json:
