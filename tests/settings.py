@@ -21,6 +21,9 @@ if _on_postgresql:
 from eduadapt.settings import *  # noqa: E402, F403
 from eduadapt.settings import DATABASES  # noqa: E402
 
+# Otherwise every test client would start by listing all static files.
+WHITENOISE_AUTOREFRESH = True
+
 if not _on_postgresql:
     # A file, unlike memory, locks between threads as the real database does.
     DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/tests.sqlite3"}

@@ -2,6 +2,7 @@ import pytest
 from django.db import connections
 from playwright.sync_api import sync_playwright
 
+from tests.browser.checks import AXE_LOADER
 from tests.processes import find_program
 
 
@@ -44,6 +45,7 @@ def new_page(browser, page_faults):
         options = {"locale": "en-GB", "reduced_motion": "reduce", **options}
         context = browser.new_context(viewport={"width": width, "height": 800}, **options)
         contexts.append(context)
+        context.add_init_script(AXE_LOADER)
         context.on("console", note)
         context.on("weberror", lambda failure: page_faults.append(str(failure.error)))
         return context.new_page()
