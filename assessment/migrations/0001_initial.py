@@ -378,7 +378,13 @@ class Migration(migrations.Migration):
                     "stage",
                     models.CharField(
                         blank=True,
-                        choices=[("pretest", "Pretest"), ("midtest", "Mid-term test"), ("posttest", "Posttest")],
+                        choices=[
+                            ("", "An ordinary quiz"),
+                            ("pretest", "Pretest"),
+                            ("midtest", "Mid-term test"),
+                            ("posttest", "Posttest"),
+                        ],
+                        default="",
                         max_length=10,
                         verbose_name="Its place in the term",
                     ),
@@ -627,7 +633,12 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("fields", models.JSONField()),
                 ("finished_at", models.DateTimeField()),
-                ("until", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "until",
+                    models.DateTimeField(
+                        blank=True, help_text="Empty while the student is going on with it.", null=True
+                    ),
+                ),
                 (
                     "attempt",
                     models.ForeignKey(
@@ -655,9 +666,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
         ),
         migrations.AddField(
             model_name="attempt",
