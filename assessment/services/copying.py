@@ -78,10 +78,8 @@ def _copy_bank(questions: QuerySet[Question], target: Course) -> int:
     tags = list(Tag.objects.filter(question__in=new.order_by().values("pk")).values_list("question", "topic", "pk"))
     topics = _topics_in(target, {topic for _question, topic, _pk in tags})
     now, copies, entries, versions, keys = timezone.now(), {}, [], [], []
-    # Ascending ids fill each index page once.
-    ids = iter(sorted((uuid4() for _id in range(3 * len(rows))), key=int))
     for place, (question, key, version, passage) in enumerate(rows):
-        copies[question], new_key, new_version = next(ids), next(ids), next(ids)
+        copies[question], new_key, new_version = uuid4(), uuid4(), uuid4()
         entries.append((copies[question], target.pk, new_key, question, now + timedelta(microseconds=place), question))
         versions.append((new_version, copies[question], passage and passages[texts[passage]].pk, version))
         keys.append((new_key, new_version, key))
