@@ -9,7 +9,7 @@ class PortraitsConfig(AppConfig):
     def ready(self) -> None:
         from eduadapt import registry
         from eduadapt.jobs.kinds import register_job
-        from eduadapt.portraits.services import refreshing
+        from eduadapt.portraits.services import predicting, refreshing
 
         registry.course_tabs["portraits"] = registry.CourseTab(label=_("Progress"), route="portraits:attention")
         registry.fact_sources.append("eduadapt.portraits.queries.tables.imported_facts")
@@ -19,3 +19,5 @@ class PortraitsConfig(AppConfig):
         registry.learner_mergers.append(refreshing.merge_portraits)
         register_job(refreshing.REFRESH, "eduadapt.portraits.tasks.refreshing.refresh_portraits", queue="long")
         register_job(refreshing.DAILY, "eduadapt.portraits.tasks.refreshing.refresh_daily", queue="short")
+        registry.course_copiers.append(predicting.copy_forecast)
+        register_job(predicting.PREDICT, "eduadapt.portraits.tasks.predicting.predict_passing", queue="long")

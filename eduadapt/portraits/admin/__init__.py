@@ -1,3 +1,3 @@
-from eduadapt.portraits.admin import attention, portraits, tables
+from eduadapt.portraits.admin import attention, portraits, tables, warning
 
-__all__ = ["attention", "portraits", "tables"]
+__all__ = ["attention", "portraits", "tables", "warning"]

@@ -1,15 +1,19 @@
 from eduadapt.portraits.models.attention import AttentionRules, Note, Signs, Survey
 from eduadapt.portraits.models.portraits import ClassPortrait, Portrait
 from eduadapt.portraits.models.tables import ImportedColumn, ImportedRow, ImportedTable
+from eduadapt.portraits.models.warning import Forecast, PassModel, Risk
 
 __all__ = [
     "AttentionRules",
     "ClassPortrait",
+    "Forecast",
     "ImportedColumn",
     "ImportedRow",
     "ImportedTable",
     "Note",
+    "PassModel",
     "Portrait",
+    "Risk",
     "Signs",
     "Survey",
 ]

@@ -1,0 +1,79 @@
+"""What the model's page says of a training set, as JSON: who is in it, what was left out, and errors by group."""
+
+from collections.abc import Iterator
+from statistics import median
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from eduadapt.portraits.facts import CATEGORIES, GROUP, Column, Measure
+from eduadapt.portraits.models import Forecast
+from eduadapt.portraits.models.warning import AT_RISK_UNDER
+from eduadapt.portraits.prediction import Cell, error_rates
+from eduadapt.portraits.queries.cohorts import TrainingSet
+from eduadapt.portraits.wording import word_value
+
+# A smaller group's figures would say little, and could give away one student's outcome.
+SMALLEST_GROUP = 5
+
+
+def summary_of(forecast: Forecast, training: TrainingSet, held_out: list[float | None]) -> dict[str, Any]:
+    in_time = _measures([column for cohort in training.cohorts for column in cohort.columns])
+    later = _measures([column for cohort in training.cohorts for column in cohort.later])
+    ours = _measures(training.this_class.columns)
+    past = later | in_time
+    sensitive = {key for each in (in_time, later, ours) for key, measure in each.items() if measure.is_sensitive}
+    unused: dict[str, list[str]] = {"sensitive": [], "later": [], "not_in_class": [], "not_in_past": []}
+    for key, measure in (past | ours).items():
+        if key in training.measures or key == GROUP:
+            continue
+        if key in sensitive and not forecast.uses_sensitive:
+            unused["sensitive"].append(measure.name)
+        else:
+            unused["not_in_class" if key in in_time else "later" if key in later else "not_in_past"].append(
+                measure.name
+            )
+    splits = [measure for key, measure in past.items() if key == GROUP or key in sensitive]
+    return {
+        "week": None if training.day is None else training.day // 7 + 1,
+        "names": {key: ours.get(key, measure).name for key, measure in training.measures.items()},
+        "unused": unused,
+        "cohorts": [
+            {
+                "name": cohort.name,
+                "students": len(cohort.with_outcome),
+                "no_outcome": cohort.passed.count(None) + cohort.withdrawn,
+                "problem": cohort.problem,
+            }
+            for cohort in training.cohorts
+        ],
+        "errors": list(_errors(training, splits, held_out)) if held_out else [],
+    }
+
+
+def _measures(columns: list[Column]) -> dict[str, Measure]:
+    return {column.measure.key: column.measure for column in columns}
+
+
+def _errors(training: TrainingSet, splits: list[Measure], held_out: list[float | None]) -> Iterator[dict[str, Any]]:
+    passed = training.passed
+    everyone = {_("All students"): [_("Everyone")] * len(passed)}
+    for name, groups in (
+        everyone | {m.name: _groups(m, training.cells(m.key, later_too=True)) for m in splits}
+    ).items():
+        rates = error_rates(held_out, passed, groups, AT_RISK_UNDER)
+        if shown := [each.to_json() for each in rates if each.students >= SMALLEST_GROUP]:
+            yield {"name": name, "groups": shown}
+
+
+def _groups(measure: Measure, cells: list[Cell]) -> list[str | None]:
+    """A number, such as an age, is split at its median."""
+    numbers = [cell for cell in cells if isinstance(cell, float | int)]
+    if measure.kind in CATEGORIES or len(set(numbers)) <= 2:
+        words = {cell: word_value(measure, cell) for cell in set(cells) if cell is not None}
+        return [None if cell is None else words[cell] for cell in cells]
+    middle = median(numbers)
+    low, high = (
+        words % {"value": word_value(measure, middle)} for words in (_("up to %(value)s"), _("over %(value)s"))
+    )
+    return [(high if cell > middle else low) if isinstance(cell, float | int) else None for cell in cells]
