@@ -245,6 +245,46 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Forecast",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("band", models.CharField(blank=True, help_text="The lowest band that passes.", max_length=60)),
+                (
+                    "band_number",
+                    models.PositiveSmallIntegerField(default=1, help_text="For a course where no band has that name."),
+                ),
+                ("column", models.CharField(blank=True, max_length=150)),
+                ("pass_mark", models.FloatField(blank=True, null=True)),
+                (
+                    "passing_values",
+                    models.JSONField(blank=True, default=list, help_text="With none and no mark: yes, pass or 1."),
+                ),
+                ("failing_values", models.JSONField(blank=True, default=list)),
+                ("method", models.CharField(default="ensemble", max_length=10)),
+                ("options", models.JSONField(blank=True, default=dict)),
+                ("uses_sensitive", models.BooleanField(default=False)),
+                ("changed_at", models.DateTimeField(auto_now=True)),
+                (
+                    "course",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="forecast", to="courses.course"
+                    ),
+                ),
+                ("past_courses", models.ManyToManyField(blank=True, related_name="+", to="courses.course")),
+                (
+                    "quiz",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="courses.activity",
+                    ),
+                ),
+                ("histories", models.ManyToManyField(blank=True, related_name="+", to="portraits.importedtable")),
+            ],
+        ),
+        migrations.CreateModel(
             name="Note",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -272,6 +312,37 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="PassModel",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("digest", models.CharField(blank=True, help_text="Of all that it was trained from.", max_length=64)),
+                ("problem", models.TextField(blank=True)),
+                (
+                    "is_trial",
+                    models.BooleanField(
+                        default=False, help_text="It ranks past students, for want of facts on this class."
+                    ),
+                ),
+                (
+                    "summary",
+                    models.JSONField(
+                        default=dict, help_text="What it learnt from, what was left out, and errors by group."
+                    ),
+                ),
+                ("report", models.JSONField(blank=True, null=True)),
+                ("predictor", models.JSONField(blank=True, null=True)),
+                ("held_out", models.JSONField(blank=True, default=list)),
+                ("trained_at", models.DateTimeField(blank=True, null=True)),
+                ("predicted_at", models.DateTimeField()),
+                (
+                    "forecast",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="model", to="portraits.forecast"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Portrait",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -291,6 +362,63 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="portraits",
                         to="portraits.classportrait",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Risk",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("chance", models.FloatField(blank=True, help_text="Of passing.", null=True)),
+                (
+                    "band",
+                    models.CharField(
+                        choices=[
+                            ("at-risk", "At risk"),
+                            ("borderline", "Borderline"),
+                            ("on-track", "On track"),
+                            ("unknown", "Nothing known yet"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("reasons", models.JSONField(blank=True, default=list)),
+                (
+                    "passed",
+                    models.BooleanField(blank=True, help_text="What really happened, once that is known.", null=True),
+                ),
+                (
+                    "trail",
+                    models.JSONField(
+                        blank=True, default=list, help_text="When they came into risk or left it, oldest first."
+                    ),
+                ),
+                ("is_new", models.BooleanField(default=False)),
+                (
+                    "learner",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="risks",
+                        to="accounts.learner",
+                    ),
+                ),
+                (
+                    "model",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="risks", to="portraits.passmodel"
+                    ),
+                ),
+                (
+                    "past_student",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="portraits.importedrow",
                     ),
                 ),
             ],
