@@ -20,7 +20,7 @@ SERIES = [
 
 
 @pytest.fixture(scope="module", params=[360, 1280])
-def page(browser, request):
+def page(new_page, request):
     drawings = [
         f'<div style="overflow: auto">{tree_drawing(TREE, title="Tree")}</div>',
         line_chart(SERIES, title="Agreement by length", x_label="Questions", y_label="Agreement"),
@@ -29,11 +29,10 @@ def page(browser, request):
         qr_code("ABCD-1234", title="Join"),
         *(f'<span class="tone-badge tone-{tone}">Band {tone}</span>' for tone in range(7)),
     ]
-    page = browser.new_page(viewport={"width": request.param, "height": 800})
+    page = new_page(request.param)
     page.set_content(f'<html lang="en"><title>Drawings</title><body style="font-family: system-ui">{"".join(drawings)}')
     page.add_style_tag(path=finders.find("eduadapt/drawing.css"))
-    yield page
-    page.close()
+    return page
 
 
 def areas(within, selector):
