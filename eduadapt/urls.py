@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("eduadapt.portraits.urls")),
     path("", include("assessment.urls")),
     path("", include("sequences.urls")),
+    path("", include("curricula.urls")),
     path("admin/", admin.site.urls),
     path("healthz", healthz, name="healthz"),
 ]

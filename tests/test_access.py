@@ -60,9 +60,7 @@ def test_an_administrator_cannot_delete_one_mark_of_a_result(world, client):
 def test_every_model_can_be_listed_searched_and_opened_in_django_admin(world, client):
     all_routes(world)
     client.force_login(world.administrator)
-    ours = [
-        model for model in apps.get_models() if model.__module__.startswith(("eduadapt.", "assessment.", "sequences."))
-    ]
+    ours = [model for model in apps.get_models() if not model.__module__.startswith(("django.", "allauth."))]
     assert [model for model in ours if not admin.site.is_registered(model)] == []
     for model in ours:
         route = f"admin:{model._meta.app_label}_{model._meta.model_name}"

@@ -13,6 +13,7 @@ INSTALLED_APPS = [
     "eduadapt.portraits",
     "assessment",
     "sequences",
+    "curricula",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
