@@ -1,5 +1,7 @@
 """Writing elements. Text and attributes are always escaped here, even when they arrive marked as safe."""
 
+from urllib.parse import urlsplit
+
 from django.utils.html import conditional_escape, escape
 from django.utils.safestring import SafeString
 
@@ -30,6 +32,12 @@ def tooltip(words: str) -> SafeString:
 def picture(title: str, *children: SafeString, role: str = "img", **attributes: Attribute) -> SafeString:
     """An outermost `svg`, which screen readers announce by its title."""
     return element("svg", tooltip(title), *children, role=role, aria_label=title, **attributes)
+
+
+def web_link(link: str) -> str:
+    if urlsplit(link).scheme not in ("", "http", "https"):
+        raise ValueError(f"A node can link only to a web page, not to {link!r}.")
+    return link
 
 
 def percent(share: float) -> str:

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
 from math import ceil
-from urllib.parse import urlsplit
 
 from django.utils.safestring import SafeString
 
 from eduadapt.drawing.lettering import LINE_HEIGHT, width_of, wrap
-from eduadapt.drawing.svg import element, picture, text, tone_class, tooltip
+from eduadapt.drawing.svg import element, picture, text, tone_class, tooltip, web_link
 
 LABEL_WIDTH, LABEL_LINES, DETAIL_LINES = 168, 3, 2
 EDGE_WIDTH, EDGE_LINES = 84, 2
@@ -125,10 +124,8 @@ def _node(box: _Box) -> SafeString:
         *(text(line, x=PADDING, y=JOINT + 5 + n * LINE_HEIGHT, class_=kind) for n, (line, kind) in enumerate(lines)),
     ]
     if node.link:
-        if urlsplit(node.link).scheme not in ("", "http", "https"):
-            raise ValueError(f"A node can link only to a web page, not to {node.link!r}.")
         chevron = element("path", d=f"M{box.width - CHEVRON} {box.height // 2 - 5}l5 5l-5 5", class_="chevron")
-        content = element("a", *parts, chevron, href=node.link, aria_label=in_full)
+        content = element("a", *parts, chevron, href=web_link(node.link), aria_label=in_full)
     else:
         content = element("g", *parts, role="img", aria_label=in_full)
     return element(

@@ -1,0 +1,127 @@
+"""Where a directed graph's nodes and edges go: the layered method of Sugiyama, Tagawa and Toda (1981).
+
+Layers follow one another *along* the drawing, and a layer's slots stand side by side *across* it. Nodes take the even
+layers. An edge has a slot in each layer that it crosses, so it never runs through a node or a label.
+"""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+
+GAP_ACROSS, GAP_ALONG = 14, 22
+# Sweeps down and up again. A tangle with very many slots gets one, which keeps its page quick.
+SWEEPS, MANY_SLOTS = 4, 2_000
+
+Size = tuple[float, float]  # across, along
+
+
+@dataclass(eq=False, slots=True)
+class Slot:
+    """Room for a node, a label or a passing edge. `across` and `along` are its centre."""
+
+    layer: int
+    breadth: float = 0
+    length: float = 0
+    across: float = 0
+    along: float = 0
+    before: list["Slot"] = field(default_factory=list)
+    after: list["Slot"] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Layout:
+    nodes: list[Slot]
+    routes: list[list[Slot]]  # of each edge, from its source to its target. Its label is in the second slot.
+    depths: list[float]  # each layer's length
+    size: Size
+
+
+def lay_out(nodes: Sequence[Size], edges: Sequence[tuple[int, int, Size]], earliest: Sequence[int]) -> Layout:
+    """`edges` hold two nodes' places in `nodes`, and a label's size. No node comes before its `earliest` rank."""
+    ranks = _ranks([(source, target) for source, target, _ in edges], earliest)
+    slots = [Slot(2 * rank, *size) for rank, size in zip(ranks, nodes, strict=True)]
+    routes = [_route(slots[source], slots[target], label) for source, target, label in edges]
+    everything = slots + [slot for route in routes for slot in route[1:-1]]
+    layers: list[list[Slot]] = [[] for _ in range(max((slot.layer for slot in everything), default=0) + 1)]
+    for slot in everything:
+        layers[slot.layer].append(slot)
+    breadth = _place_across(layers, SWEEPS if len(everything) < MANY_SLOTS else 1)
+    depths = [max((slot.length for slot in layer), default=0) for layer in layers]
+    reached = 0.0
+    for layer, depth in zip(layers, depths, strict=True):
+        for slot in layer:
+            slot.along = reached + depth / 2
+        reached += depth + GAP_ALONG
+    return Layout(slots, routes, depths, (breadth, reached - GAP_ALONG))
+
+
+def _ranks(edges: list[tuple[int, int]], earliest: Sequence[int]) -> list[int]:
+    """The longest way to each node, without the edges that close a cycle in a depth-first search."""
+    onward: list[list[int]] = [[] for _ in earliest]
+    for source, target in edges:
+        onward[source].append(target)
+    seen, finished = set(), []
+    for root in range(len(earliest)):
+        trail = [] if root in seen else [(root, iter(onward[root]))]
+        seen.add(root)
+        while trail:
+            target = next((each for each in trail[-1][1] if each not in seen), -1)
+            if target < 0:
+                finished.append(trail.pop()[0])
+            else:
+                seen.add(target)
+                trail.append((target, iter(onward[target])))
+    ranks, ranked = list(earliest), set()
+    for source in reversed(finished):
+        ranked.add(source)
+        for target in set(onward[source]) - ranked:
+            ranks[target] = max(ranks[target], ranks[source] + 1)
+    return ranks
+
+
+def _route(source: Slot, target: Slot, label: Size) -> list[Slot]:
+    step = 1 if target.layer >= source.layer else -1
+    passing = [Slot(layer) for layer in range(source.layer + 2 * step, target.layer, step)]
+    route = [source, Slot(source.layer + step, *label), *passing, target]
+    for one, other in itertools.pairwise(route):
+        first, second = (one, other) if one.layer < other.layer else (other, one)
+        first.after.append(second)
+        second.before.append(first)
+    return route
+
+
+def _place_across(layers: list[list[Slot]], sweeps: int) -> float:
+    """Order and move each layer's slots towards their neighbours in the last layer swept. Returns the breadth."""
+    for layer in layers:
+        _pack(layer, [0.0] * len(layer))
+    for downwards in [True, False] * sweeps + [True]:
+        for layer in layers if downwards else reversed(layers):
+            wishes = {}
+            for slot in layer:
+                neighbours = slot.before if downwards else slot.after
+                wishes[slot] = fmean([each.across for each in neighbours]) if neighbours else slot.across
+            layer.sort(key=wishes.__getitem__)
+            _pack(layer, [wishes[slot] for slot in layer])
+    slots = [slot for layer in layers for slot in layer]
+    edge = min((slot.across - slot.breadth / 2 for slot in slots), default=0)
+    for slot in slots:
+        slot.across -= edge
+    return max((slot.across + slot.breadth / 2 for slot in slots), default=0)
+
+
+def _pack(layer: list[Slot], wishes: list[float]) -> None:
+    """Put slots as near their wishes as they go without touching, by pooling adjacent violators."""
+    offsets, reached = [], 0.0
+    pools: list[tuple[float, int]] = []  # the total shift that a run of touching slots wishes for, and their number
+    for slot, wish in zip(layer, wishes, strict=True):
+        offsets.append(reached + slot.breadth / 2)
+        reached += slot.breadth + GAP_ACROSS
+        total, count = wish - offsets[-1], 1
+        while pools and pools[-1][0] / pools[-1][1] > total / count:
+            last = pools.pop()
+            total, count = total + last[0], count + last[1]
+        pools.append((total, count))
+    shifts = [total / count for total, count in pools for _ in range(count)]
+    for slot, offset, shift in zip(layer, offsets, shifts, strict=True):
+        slot.across = offset + shift
