@@ -30,3 +30,13 @@ MAX_XML_DEPTH = 100
 MAX_QTI_SECONDS = 120
 # The options, accepted answers, pairs or gaps of one imported question.
 MAX_QUESTION_PARTS = 200
+
+# A storyboard. Nodes and edges are counted in one of its graphs, and a name is a title, a label or the like.
+MAX_STORYBOARD_BYTES = MEGABYTE
+MAX_STORYBOARD_GRAPHS = 100
+MAX_GRAPH_NODES = 200
+MAX_GRAPH_EDGES = 500
+MAX_STORYBOARD_NAME = 300
+MAX_CONDITION_LENGTH = 2_000
+MAX_CONDITION_DEPTH = 10
+MAX_WALK_STEPS = 2_000

@@ -1,0 +1,1 @@
+"""Storyboards of learning: nested graphs, their conditions, and walks through them."""
