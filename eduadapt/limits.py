@@ -16,6 +16,8 @@ MAX_SAVED_LINES = 1_100_000
 MAX_SAVED_COLUMNS = 20_000
 # The most that a cell holds in Excel.
 MAX_CELL_LENGTH = 32_767
+# One student's rows in a table of transcripts.
+MAX_TRANSCRIPT_ROWS = 500
 
 # Characters in one piece of Markdown, such as a question or its feedback, and in one formula inside it.
 MAX_TEXT_LENGTH = 20_000
