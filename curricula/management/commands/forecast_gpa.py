@@ -1,0 +1,103 @@
+"""Learn from former students' transcripts, and print the expected final GPA of each of some plans."""
+
+import io
+import math
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.utils.translation import gettext as _
+
+from assessment.importing.students import names_students
+from curricula.estimates import FEWEST_STUDENTS, History, Models, NoEstimateError, Retake, estimate_personal, train
+from curricula.management.grading_options import find_grading, read_grades
+from curricula.transcripts import Mark, StudentLines, TranscriptFile, read_transcripts
+from eduadapt.tables import TableError, listed, problem, quoted, read_table, write_csv
+from eduadapt.tables.errors import refusal
+
+METHODS = ("personal", "paths")
+HEADER = ["student", "gpa", "low", "high", "students", "terms"]
+
+
+class Command(BaseCommand):
+    help = "Learn from the transcripts in HISTORY, and print the expected final GPA of each student in PLANS."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("history", metavar="HISTORY", help="student, term, course, credits, and points or grade")
+        parser.add_argument("plans", metavar="PLANS", help="the same, with no grade for a planned course")
+        parser.add_argument("--method", default=METHODS[0], help=f"{', '.join(METHODS)} (default: %(default)s)")
+        parser.add_argument("--retake", default=Retake.ALL, help=f"{', '.join(Retake)} (default: %(default)s)")
+        parser.add_argument(
+            "--grades", help="each grade's points, such as S=4,A=4,B=3,C=2,D=0,E=0 (default: US letters)"
+        )
+        parser.add_argument("--scale", help="the lowest and highest points, such as 0,10 (default: those in HISTORY)")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        for name, values in (("method", METHODS), ("retake", list(Retake))):
+            if options[name] not in values:
+                raise CommandError(_("--%(name)s must be one of %(all)s.") % {"name": name, "all": ", ".join(values)})
+        notes: list[str] = []
+        try:
+            grades = read_grades(options["grades"])
+            past, plans = (_read(options[name], grades, notes) for name in ("history", "plans"))
+            grading = find_grading(past, plans, options, notes)
+            # The order of the rows must not decide the folds.
+            transcripts = (each.transcript() for each in sorted(past.students, key=lambda each: each.student.identity))
+            models = train(History.of(transcripts, grading, plans.fields | past.fields))
+            if options["method"] == METHODS[0] and models.personal is None:
+                cause = _("The personal method needs %(count)d students with grades. Add more, or use --method paths.")
+                raise refusal(options["history"], cause % {"count": FEWEST_STUDENTS})
+            rows = list(_forecasts(models, plans.students, options["method"], notes))
+        except TableError as error:
+            raise CommandError(str(error)) from error
+        except NoEstimateError as error:
+            raise CommandError(problem(options["history"], _("No student has finished their studies."))) from error
+
+        seen = {line.subject for each in past.students for line in each.lines}
+        if unseen := sorted({line.subject for each in plans.students for line in each.lines} - seen):
+            notes.append(_("Courses that nobody in the history took: %(all)s.") % {"all": listed(unseen)})
+        for note in notes:
+            self.stderr.write(note, style_func=str)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
+        self.stdout.write(write_csv([HEADER, *rows]), ending="")
+
+
+def _read(path: str, grades: dict[str, Mark], notes: list[str]) -> TranscriptFile:
+    try:
+        table = read_table(Path(path).read_bytes(), path, is_wanted=names_students)
+    except OSError as error:
+        raise CommandError(problem(path, f"{error.strerror}.")) from error
+    if table.unread_sheets:
+        notes.append(table.problem(_("Sheets left out: %(sheets)s.") % {"sheets": listed(list(table.unread_sheets))}))
+    return read_transcripts(table, grades)
+
+
+def _forecasts(models: Models, students: list[StudentLines], method: str, notes: list[str]) -> Iterator[list[Any]]:
+    tree = None if method == METHODS[0] else models.paths.tree(for_student=False)
+    for student in students:
+        plan = student.transcript().entries
+        if tree:
+            by_path = tree.estimate(plan)
+            yield [
+                student.label,
+                *_rounded(by_path.gpa, by_path.low, by_path.high),
+                by_path.students,
+                by_path.shared_terms,
+            ]
+        elif any(entry.counts for entry in plan):
+            found = estimate_personal(models, plan)
+            terms = len({entry.term for entry in plan if entry.counts and entry.points is not None})
+            yield [student.label, *_rounded(found.gpa, found.low, found.high), found.students, terms]
+        else:
+            notes.append(_("%(student)s has no course that counts towards a GPA.") % {"student": quoted(student.label)})
+            yield [student.label, *[""] * (len(HEADER) - 1)]
+
+
+def _rounded(gpa: float, low: float, high: float) -> list[float]:
+    """The range is rounded outwards, so that it still holds a GPA that is already certain."""
+    return [round(gpa, 3), math.floor(round(low * 1000, 6)) / 1000, math.ceil(round(high * 1000, 6)) / 1000]

@@ -1,0 +1,24 @@
+"""Tables of transcripts, one row for each attempt at a subject. It needs no database.
+
+table = read_table(content, filename, is_wanted=names_students)
+found = read_transcripts(table, LETTERS)  # or a programme's own grades; raises TableError
+for student in found.students:
+    student.label, student.status, student.lines, student.transcript()
+"""
+
+from curricula.transcripts.grades import LETTERS, Mark, grade_key
+from curricula.transcripts.reading import Line, StudentLines, TranscriptFile, read_transcripts, subject_key
+from curricula.transcripts.terms import Term, read_term
+
+__all__ = [
+    "LETTERS",
+    "Line",
+    "Mark",
+    "StudentLines",
+    "Term",
+    "TranscriptFile",
+    "grade_key",
+    "read_term",
+    "read_transcripts",
+    "subject_key",
+]

@@ -1,0 +1,73 @@
+"""What a grade means: its points, if it has any, and how the attempt ended."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from curricula.estimates import Outcome
+from eduadapt.tables import Table, quoted
+
+LARGEST_POINTS = 1000
+
+
+class Mark(NamedTuple):
+    points: float | None
+    outcome: Outcome
+
+    @classmethod
+    def of(cls, points: float) -> "Mark":
+        """Where no pass mark is known, only a grade with no points fails."""
+        return cls(points, Outcome.PASSED if points > 0 else Outcome.FAILED)
+
+
+def grade_key(cell: str) -> str:
+    """A grade without its case and spacing, whichever dash it was typed with."""
+    return "".join(cell.upper().split()).replace("−", "-").replace("–", "-").replace("—", "-").removesuffix(".")
+
+
+_STEPS = {"+": 0.3, "": 0, "-": -0.3}
+LETTERS = {
+    letter + sign: Mark.of(min(round(points + step, 1), 4))
+    for letter, points in zip("ABCD", (4, 3, 2, 1), strict=True)
+    for sign, step in _STEPS.items()
+} | dict.fromkeys(("E", "F", "WF"), Mark.of(0))
+WITHOUT_POINTS = {
+    grade_key(word): Mark(None, outcome)
+    for outcome, words in {
+        Outcome.PLANNED: ",-,?,NA,N/A,#N/A,NaN,null,IP,in progress,planned,enrolled,registered",
+        Outcome.PASSED: "P,pass,passed,S,S/P,satisfactory,CR,credit",
+        Outcome.FAILED: "NP,fail,failed,U,U/F,unsatisfactory,NC,NCR,no credit",
+        Outcome.UNGRADED: "W,WD,WP,withdrawn,withdrew,dropped,I,INC,incomplete,AU,AUD,audit,NG,NR",
+        Outcome.TRANSFERRED: "T,TR,TC,transfer,transferred,AP,EX,exempt",
+    }.items()
+    for word in words.split(",")
+}
+
+
+def read_mark(table: Table, grades: Mapping[str, Mark], grade: str, points: str) -> Mark:
+    """From a row's two cells, either of which may be empty. The `ValueError` says why there is none.
+
+    The file's points win over those of `grades`, except that a mark such as P or W beside a zero still has none.
+    """
+    given = _read_cell(table, grades, points)
+    if given.points is None:
+        return _read_cell(table, grades, grade) if given.outcome == Outcome.PLANNED else given
+    named = grades.get(grade_key(grade)) or WITHOUT_POINTS.get(grade_key(grade))
+    if named is None or (named.outcome == Outcome.PLANNED and (given.points or not grade)):
+        return given
+    if named.points is not None:
+        return named._replace(points=given.points)
+    counts = named.outcome == Outcome.FAILED or (given.points and named.outcome != Outcome.TRANSFERRED)
+    return given if counts else named
+
+
+def _read_cell(table: Table, grades: Mapping[str, Mark], cell: str) -> Mark:
+    if mark := grades.get(grade_key(cell)) or WITHOUT_POINTS.get(grade_key(cell)):
+        return mark
+    if not any(map(str.isdigit, cell)):
+        raise ValueError(_("%(cell)s is not a known grade.") % {"cell": quoted(cell)})
+    points = table.parse_number(cell.removesuffix("%").strip())
+    if abs(points) > LARGEST_POINTS:
+        raise ValueError(_("%(cell)s is too large for a grade.") % {"cell": quoted(cell)})
+    return Mark.of(points)
