@@ -7,4 +7,22 @@ class CurriculaConfig(AppConfig):
     verbose_name = _("Programmes and storyboards")
 
     def ready(self) -> None:
-        pass
+        from curricula.models.storyboards import STORYBOARD
+        from curricula.queries.course_storyboards import course_owner
+        from curricula.queries.storyboard_owners import owner_finders
+        from curricula.queries.storyboards import storyboards_with_scene
+        from curricula.services.storyboards import copy_storyboards
+        from curricula.services.walks import move_walks
+        from eduadapt import registry
+
+        registry.activity_kinds[STORYBOARD] = registry.ActivityKind(
+            name=_("Storyboard"),
+            create_label=_("New storyboard"),
+            create_route="curricula:new_storyboard",
+            report_route="curricula:storyboard_traffic",
+        )
+        owner_finders.append(course_owner)
+        registry.parent_finders.append(storyboards_with_scene)
+        registry.course_copiers.append(copy_storyboards)
+        registry.learner_mergers.append(move_walks)
+        registry.demo_builders.append("curricula.demo.storyboards.build")

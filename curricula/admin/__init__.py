@@ -1,0 +1,3 @@
+from curricula.admin import storyboards
+
+__all__ = ["storyboards"]

@@ -75,6 +75,10 @@ class Graph:
             found[edge.source].append(edge)
         return found
 
+    @cached_property
+    def is_coloured(self) -> bool:
+        return any(edge.colours != COLOURS[:1] for edge in self.edges)
+
     def of_kind(self, kind: str) -> list[Node]:
         return [node for node in self.nodes if node.kind == kind]
 

@@ -1,0 +1,3 @@
+from curricula.models.storyboards import Storyboard, StoryboardVersion, Walk
+
+__all__ = ["Storyboard", "StoryboardVersion", "Walk"]
