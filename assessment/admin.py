@@ -84,6 +84,13 @@ class MarkAdmin(HistoryAdmin):
     search_fields = ["attempt__learner__name"]
 
 
+@admin.register(models.EarlierState)
+class EarlierStateAdmin(HistoryAdmin):
+    list_display = ["__str__", "attempt__learner", "until"]
+    list_select_related = ["attempt__learner"]
+    search_fields = ["attempt__learner__name"]
+
+
 @admin.register(models.Regrade)
 class RegradeAdmin(HistoryAdmin):
     list_display = ["description", "quiz", "user", "created_at"]

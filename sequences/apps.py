@@ -35,5 +35,8 @@ class SequencesConfig(AppConfig):
         registry.course_tabs["traits"] = registry.CourseTab(label=_("Traits"), route="sequences:traits")
         registry.learner_mergers.append(move_answers)
         registry.course_copiers.append(copy_for_new_term)
+        registry.fact_sources += [
+            f"sequences.queries.facts.{name}_facts" for name in ("trait", "study", "questionnaire")
+        ]
         registry.demo_builders.append("sequences.demo.build")
         register_job(ANALYSE, "sequences.tasks.analysing.analyse_series", queue="long")

@@ -38,7 +38,7 @@ class NewQuizForm(forms.ModelForm):
 
     class Meta:
         model = Quiz
-        fields = ["purpose", "mode", "pilot_group"]
+        fields = ["purpose", "is_homework", "mode", "pilot_group"]
         widgets: dict[str, Any] = {"purpose": forms.RadioSelect, "mode": forms.RadioSelect}
         labels = {"mode": _("How should it run?"), "pilot_group": _("First group")}
         help_texts = {
@@ -46,6 +46,7 @@ class NewQuizForm(forms.ModelForm):
             "mode": _(
                 "An adaptive quiz gives an estimate. Choose a full test for anything that counts towards a grade."
             ),
+            "is_homework": _("Portraits then count it as done, late or missed, once it is due."),
             "pilot_group": _("Only for “first group in full”. The quiz learns from this group's results."),
         }
 
@@ -79,6 +80,7 @@ class SettingsForm(NewQuizForm):
     class Meta(NewQuizForm.Meta):
         fields = [
             *NewQuizForm.Meta.fields,
+            "stage",
             *("opens_at", "closes_at", "time_limit", "attempts_allowed", "counted", "access_code", "plays_allowed"),
             *("shuffles_questions", "shuffles_options", "shows_answers"),
             *("allows_exact", "covers_topics", "skips_allowed", "check_percent", "trial_percent"),
@@ -86,6 +88,7 @@ class SettingsForm(NewQuizForm):
         widgets = NewQuizForm.Meta.widgets | {"opens_at": moment_input(), "closes_at": moment_input()}
         help_texts = NewQuizForm.Meta.help_texts | {
             "purpose": _("Changing to an exam makes it a full test, and hides the answers."),
+            "stage": _("Portraits show these tests by name. A pretest stays out of mean scores and topics."),
             "attempts_allowed": _("Empty means no limit."),
             "access_code": _("Students type it to start."),
             "plays_allowed": _("Only an exam limits them."),

@@ -8,7 +8,6 @@ from django.utils.translation import gettext_lazy as _
 from assessment.models.quizzes import Method, Quiz, QuizVersion, RoutingModel
 from assessment.models.uploads import Upload
 from eduadapt.accounts.models import Learner
-from eduadapt.courses.models import AppendOnly
 
 
 class AttemptQuerySet(models.QuerySet["Attempt"]):
@@ -149,7 +148,7 @@ class Attempt(models.Model):
         return bool(self.unmarked) and not self.is_live
 
 
-class EarlierState(AppendOnly):
+class EarlierState(models.Model):
     """What a finished attempt said until it was regraded, given its essay marks or taken up again."""
 
     KEPT = ("points", "order", "asked", "timings", "unmarked", "band", "score", "is_exact")
@@ -161,7 +160,7 @@ class EarlierState(AppendOnly):
     )
     fields = models.JSONField()
     finished_at = models.DateTimeField()
-    until = models.DateTimeField(default=timezone.now)
+    until = models.DateTimeField(null=True, blank=True, help_text="Empty while the student is going on with it.")
 
     def __str__(self) -> str:
-        return f"Until {self.until:%Y-%m-%d %H:%M}"
+        return f"As finished on {self.finished_at:%Y-%m-%d %H:%M}"

@@ -30,6 +30,7 @@ class Quiz(models.Model):
         EXAM = "exam", _("An exam")
 
     class Stage(models.TextChoices):
+        ORDINARY = "", _("An ordinary quiz")
         PRETEST = "pretest", _("Pretest")
         MIDTEST = "midtest", _("Mid-term test")
         POSTTEST = "posttest", _("Posttest")
@@ -57,7 +58,9 @@ class Quiz(models.Model):
 
     purpose = models.CharField(_("What is it for?"), max_length=10, choices=Purpose, default=Purpose.CHECK)
     is_homework = models.BooleanField(_("It is homework"), default=False)
-    stage = models.CharField(_("Its place in the term"), max_length=10, choices=Stage, blank=True)
+    stage = models.CharField(
+        _("Its place in the term"), max_length=10, choices=Stage, blank=True, default=Stage.ORDINARY
+    )
     opens_at = models.DateTimeField(_("opens"), null=True, blank=True)
     closes_at = models.DateTimeField(_("closes"), null=True, blank=True)
     time_limit = models.PositiveSmallIntegerField(_("time limit (minutes)"), null=True, blank=True)

@@ -13,7 +13,7 @@ from assessment.queries.labels import topics_of
 from assessment.queries.sheets import Sheet, sheet_of, trained_of
 from assessment.routing.estimates import expected_points
 from eduadapt.courses.names import key
-from eduadapt.portraits.facts import Kind, Measure, Said, score_measure
+from eduadapt.portraits.facts import TOPIC, Kind, Measure, Said, score_measure
 from eduadapt.portraits.queries.course_facts import days_inactive
 
 
@@ -51,7 +51,7 @@ def question_facts(marked: Sequence[tuple[Attempt, datetime]]) -> Iterator[tuple
 
 def _parts(sheet: Sheet) -> Iterator[tuple[Measure, list[int]]]:
     for topic, questions in topics_of(sheet).items():
-        yield score_measure(f"topic:{key(topic.name)}", topic.name, _("Topics")), questions
+        yield score_measure(f"{TOPIC}{key(topic.name)}", topic.name, _("Topics")), questions
     types = defaultdict(list)
     for index, item in enumerate(sheet.items):
         if item.has_type:
@@ -88,4 +88,4 @@ def habit_facts(attempts: Sequence[Attempt], moment: datetime) -> Iterator[tuple
         ("replays", _("Replays of recordings"), Kind.COUNT, replays),
         ("device", _("Usual device"), Kind.HABIT, device),
     ):
-        yield Measure(name, label, _("Habits"), kind, is_shown_to_students=True), said
+        yield Measure(f"habit:{name}", label, _("Habits"), kind, is_shown_to_students=True), said

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from assessment.models import Attempt, Quiz
+from assessment.models import Quiz
 from assessment.queries.attempt_facts import habit_facts, question_facts
 from assessment.queries.attempts import counting
 from assessment.queries.history import attempts_at
@@ -26,32 +26,68 @@ class Outcome:
     """Where a student stood in a quiz."""
 
     status: str
-    known_at: datetime
     score: float | None
     out_of: float | None
     band: str
     band_number: int | None
     is_exact: bool
-    # When the work came in, which a regrade does not move.
+    # When the work came in, and when it first had a mark. A regrade changes the mark from then on, but not its place.
     done_at: datetime
+    marked_at: datetime
+
+
+class QuizAt:
+    """A quiz as it stood at a moment."""
+
+    def __init__(self, quiz: Quiz, moment: datetime) -> None:
+        self.quiz, self.moment, self.attempts = quiz, moment, attempts_at(quiz, moment)
+        is_practice = quiz.purpose == Quiz.Purpose.PRACTICE
+        self.counted = counting((each for each in self.attempts if is_practice or not each.is_practice), quiz.counted)
+        self.outcomes = self._from_results()
+        self._date_uploads()
+        self.shares = [
+            Said(learner, each.score / each.out_of, each.marked_at, None, not each.is_exact)
+            for learner, each in self.outcomes.items()
+            if each.status in FINISHED and each.score is not None and each.out_of
+        ]
+
+    def _from_results(self) -> dict[UUID, Outcome]:
+        outcomes: dict[UUID, Outcome] = {}
+        results = Result.objects.filter(activity=self.quiz.pk, known_at__lte=self.moment).order_by("known_at", "pk")
+        told = ("learner", "known_at", "status", "score", "out_of", "band", "band_number", "is_exact")
+        for learner, at, status, score, out_of, band, number, is_exact in results.values_list(*told):
+            outcome = Outcome(status, score, out_of, band, number, is_exact, at, at)
+            if (earlier := outcomes.get(learner)) and earlier.status in FINISHED:
+                outcome.done_at, outcome.marked_at = earlier.done_at, at if earlier.score is None else earlier.marked_at
+            outcomes[learner] = outcome
+        return outcomes
+
+    def _date_uploads(self) -> None:
+        """A result is dated by its upload, but a row that has a date of its own belongs to that date."""
+        dated = set(self.quiz.uploads.filter(is_dated=True).values_list("pk", flat=True))
+        for learner, attempt in self.counted.items():
+            if attempt.upload_id in dated and attempt.band is not None and (at := attempt.finished_at):
+                latest, sheet = self.outcomes.get(learner), sheet_of(attempt.version_id)
+                if not (latest and latest.status == Status.EXCUSED and latest.marked_at > at):
+                    band = sheet.bands[attempt.band].name
+                    self.outcomes[learner] = Outcome(
+                        Status.DONE, attempt.score, sheet.total, band, attempt.band, True, at, at
+                    )
 
 
 def quiz_facts(course: Course, moment: datetime) -> Iterator[Facts]:
     groups = dict(course.enrolments.values_list("learner", "group"))
     quizzes = Quiz.objects.filter(activity__course=course).select_related("activity")
     for quiz in quizzes.prefetch_related("activity__assignments").order_by("activity__created_at"):
-        attempts = attempts_at(quiz, moment)
-        can_count = (each for each in attempts if quiz.purpose == Quiz.Purpose.PRACTICE or not each.is_practice)
-        counted = counting(can_count, quiz.counted)
-        outcomes = _outcomes(quiz, counted, moment)
-        said = [*_scores(quiz, outcomes), *_homework(quiz, outcomes, groups, moment), *habit_facts(attempts, moment)]
-        is_draft = not quiz.activity.assignments.all()
+        then, is_draft = QuizAt(quiz, moment), not quiz.activity.assignments.all()
+        said = [*_scores(then), *_homework(quiz, then.outcomes, groups, moment), *habit_facts(then.attempts, moment)]
         yield from facts_of(quiz.pk, said, is_withheld=is_draft)
         if _shows_attainment(quiz):
-            marked = {each: outcome.known_at for each, outcome in outcomes.items() if outcome.score is not None}
-            parts = question_facts([(counted[each], marked[each]) for each in marked if each in counted])
+            marked = [
+                (then.counted[each.learner], each.known_at) for each in then.shares if each.learner in then.counted
+            ]
             # While the answers are hidden, the share earned on a few questions would give them away.
-            yield from facts_of(quiz.pk, parts, is_withheld=is_draft or not quiz.shows_answers)
+            yield from facts_of(quiz.pk, question_facts(marked), is_withheld=is_draft or not quiz.shows_answers)
 
 
 def _shows_attainment(quiz: Quiz) -> bool:
@@ -59,58 +95,26 @@ def _shows_attainment(quiz: Quiz) -> bool:
     return quiz.purpose != Quiz.Purpose.PRACTICE and quiz.stage != Quiz.Stage.PRETEST
 
 
-def _outcomes(quiz: Quiz, counted: dict[UUID, Attempt], moment: datetime) -> dict[UUID, Outcome]:
-    outcomes: dict[UUID, Outcome] = {}
-    results = Result.objects.filter(activity=quiz.pk, known_at__lte=moment).order_by("known_at", "pk")
-    told = ("status", "known_at", "score", "out_of", "band", "band_number", "is_exact")
-    for learner, *row in results.values_list("learner", *told):
-        earlier = outcomes.get(learner)
-        outcomes[learner] = Outcome(*row, earlier.done_at if earlier and earlier.status in FINISHED else row[1])
-
-    # A result is dated by its upload, but a row that has a date of its own belongs to that date.
-    dated = set(quiz.uploads.filter(is_dated=True).values_list("pk", flat=True))
-    for learner, attempt in counted.items():
-        if attempt.upload_id in dated and attempt.band is not None and (at := attempt.finished_at):
-            if (latest := outcomes.get(learner)) and latest.status == Status.EXCUSED and latest.known_at > at:
-                continue
-            sheet = sheet_of(attempt.version_id)
-            band = sheet.bands[attempt.band]
-            outcomes[learner] = Outcome(Status.DONE, at, attempt.score, sheet.total, band.name, band.number, True, at)
-    return outcomes
-
-
-def _scores(quiz: Quiz, outcomes: dict[UUID, Outcome]) -> Iterator[tuple[Measure, list[Said]]]:
-    shares, bands, in_order, lowest = [], [], [], []
-    for learner, each in outcomes.items():
-        if each.status in FINISHED and each.score is not None and each.out_of:
-            share, estimated = each.score / each.out_of, not each.is_exact
-            shares.append(Said(learner, share, each.known_at, None, estimated))
-            in_order.append(Said(learner, share, each.done_at, None, estimated))
-            bands.append(Said(learner, each.band, each.known_at, None, estimated))
-            lowest.append(Said(learner, each.band_number == 0, each.known_at, None, estimated))
-
-    title, lineage, overall = quiz.activity.title, quiz.activity.lineage, _("Overall")
+def _scores(then: QuizAt) -> Iterator[tuple[Measure, list[Said]]]:
+    quiz, shares, activity = then.quiz, then.shares, then.quiz.activity
+    yield facts.score_measure(f"{facts.QUIZ_SCORE}{activity.lineage}", activity.title, _("Quizzes")), shares
+    outcomes = [(said, then.outcomes[said.learner]) for said in shares]
+    bands = [said._replace(value=outcome.band) for said, outcome in outcomes]
     levels = tuple(dict.fromkeys([*sheet_of(quiz.version_id).version.bands, *(str(each.value) for each in bands)]))
-    yield facts.score_measure(f"{facts.QUIZ_SCORE}{lineage}", title, _("Quizzes")), shares
-    name = _("%(quiz)s: band") % {"quiz": title}
-    yield (
-        Measure(f"{facts.QUIZ_BAND}{lineage}", name, _("Quizzes"), Kind.CATEGORY, levels, is_shown_to_students=True),
-        bands,
-    )
+    key, name = f"{facts.QUIZ_BAND}{activity.lineage}", _("%(quiz)s: band") % {"quiz": activity.title}
+    yield Measure(key, name, _("Bands"), Kind.CATEGORY, levels, is_shown_to_students=True), bands
     if quiz.stage:
         yield facts.score_measure(f"stage:{quiz.stage}", quiz.get_stage_display(), _("Tests")), shares
     if _shows_attainment(quiz):
-        note = _("Each quiz weighs the same. Practice and pretests are left out.")
+        overall, note = _("Overall"), _("Each quiz weighs the same. Practice and pretests are left out.")
         yield facts.score_measure(facts.MEAN_SCORE, _("Mean score"), overall, note=note), shares
         note = _("The latest quizzes against the earlier ones, allowing for how hard the class found each.")
-        yield (
-            Measure(facts.SCORE_CHANGE, _("Change in scores"), overall, Kind.CHANGE, more_is_better=True, note=note),
-            in_order,
+        change = Measure(
+            facts.SCORE_CHANGE, _("Change in scores"), overall, Kind.CHANGE, more_is_better=True, note=note
         )
-        yield (
-            Measure(facts.LOWEST_BAND, _("Quizzes in the lowest band"), overall, Kind.COUNT, more_is_better=False),
-            lowest,
-        )
+        yield change, shares
+        lowest = Measure(facts.LOWEST_BAND, _("Quizzes in the lowest band"), overall, Kind.COUNT, more_is_better=False)
+        yield lowest, [said._replace(value=outcome.band_number == 0) for said, outcome in outcomes]
 
 
 def _homework(
@@ -129,7 +133,7 @@ def _homework(
         elif status != Status.EXCUSED and due_at and due_at <= moment:
             known_at = due_at
         elif outcome and status == Status.MISSING and assignment and not due_at:
-            known_at = outcome.known_at
+            known_at = outcome.marked_at
         else:
             continue
         done.append(Said(learner, status in FINISHED, known_at, 1))

@@ -10,7 +10,7 @@ NEEDED = ("learner", "version", "model", "upload", "is_practice", "device", "pla
 
 
 def attempts_at(quiz: Quiz, moment: datetime) -> list[Attempt]:
-    """The enrolled students' attempts that were finished by then, with the marks that they had. They are not to be saved."""
+    """The enrolled students' attempts that were finished by then, with the marks that they had. Never save them."""
     # A correction with dates of its own belongs to those dates.
     stood = Q(replaced_by=None) | Q(replaced_by__is_dated=False, replaced_by__published_at__gt=moment)
     found = quiz.attempts.filter(
@@ -19,11 +19,10 @@ def attempts_at(quiz: Quiz, moment: datetime) -> list[Attempt]:
         learner__enrolments__course=quiz.activity.course_id,
         started_at__lte=moment,
     )
-    since = EarlierState.objects.filter(attempt__quiz=quiz, until__gt=moment).order_by("-until")
-    states = {state.attempt_id: state for state in since}
+    since = EarlierState.objects.filter(Q(until=None) | Q(until__gt=moment), attempt__quiz=quiz)
+    states = {state.attempt_id: state for state in since.order_by("-pk")}
     attempts = list(found.only("quiz", *NEEDED, *EarlierState.KEPT, "current").order_by("started_at"))
     for attempt in attempts:
-        # One that is being taken further has left its finished state behind.
         if state := states.get(attempt.pk):
             attempt.version_id, attempt.model_id = state.version_id, state.model_id
             attempt.finished_at, attempt.current = state.finished_at, None

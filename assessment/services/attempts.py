@@ -16,6 +16,7 @@ from assessment.queries.standing import Standing
 from assessment.services import progression
 from assessment.services.deadlines import watch
 from assessment.services.handing_in import end, hand_in, locked, store_responses
+from assessment.services.history import keep_states
 from eduadapt.courses.models import Enrolment
 
 # A longer pause is a break, not time spent on the question.
@@ -37,7 +38,9 @@ def _standing(quiz_id: UUID, learner_id: UUID) -> Standing:
 
 
 @transaction.atomic
-def start_attempt(quiz: Quiz, enrolment: Enrolment, *, code: str = "", seed: int | None = None) -> Attempt:
+def start_attempt(
+    quiz: Quiz, enrolment: Enrolment, *, code: str = "", device: str = "", seed: int | None = None
+) -> Attempt:
     """Return the attempt under way, or else a new one."""
     standing = _standing(quiz.pk, enrolment.learner_id)
     quiz = standing.quiz
@@ -50,6 +53,7 @@ def start_attempt(quiz: Quiz, enrolment: Enrolment, *, code: str = "", seed: int
     seed = secrets.randbits(31) if seed is None else seed
     attempt = progression.begin(quiz, in_full=takes_it_in_full(quiz, enrolment), seed=seed)
     attempt.learner_id, attempt.deadline_at = enrolment.learner_id, standing.terms.deadline(attempt.started_at)
+    attempt.device = device
     attempt.save(force_insert=True)
     watch(attempt.deadline_at)
     return attempt
@@ -128,6 +132,7 @@ def go_on(attempt: Attempt, *, in_full: bool) -> None:
     is_open = _standing(attempt.quiz_id, attempt.learner_id).open_estimate == attempt
     attempt = locked(attempt)
     if is_open and (attempt.quiz.allows_exact if in_full else attempt.is_unsure):
+        keep_states([attempt], until=None)
         progression.go_on(attempt, in_full=in_full)
         attempt.shown_at = timezone.now()
         if attempt.is_live:

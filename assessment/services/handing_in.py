@@ -87,6 +87,8 @@ def end(attempt: Attempt, *, at: datetime | None = None) -> None:
     # Going on with a result already in hand, or at the teacher's bidding, does not make a punctual student late.
     if attempt.finished_at is None and attempt.reopened_at is None:
         attempt.is_late = _is_overdue(attempt, at)
+    else:
+        attempt.earlier_states.filter(until=None).update(until=at)
     attempt.finished_at = at
     attempt.save()
     record_results(attempt.quiz, [attempt.learner_id])

@@ -14,6 +14,7 @@ from assessment.queries.terms import Timetable
 from assessment.services import progression
 from assessment.services.deadlines import move_deadlines, watch
 from assessment.services.handing_in import locked
+from assessment.services.history import keep_states
 from assessment.services.placing import unplace
 from assessment.services.results import record_results
 from eduadapt.courses.models import Result
@@ -57,6 +58,7 @@ def reopen(attempt: Attempt, *, minutes: int | None) -> None:
     if attempt.quiz.attempts.filter(learner=attempt.learner_id, current__isnull=False).exclude(pk=attempt.pk).exists():
         raise ValidationError(_("This student has another attempt under way."))
     if not attempt.is_live:
+        keep_states([attempt], until=None)
         _resume(attempt)
     attempt.reopened_at = attempt.shown_at = now
     attempt.deadline_at = now + timedelta(minutes=minutes) if minutes else None

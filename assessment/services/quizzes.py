@@ -23,6 +23,7 @@ from assessment.queries.sheets import Sheet, sheet_of
 from assessment.services.deadlines import move_deadlines
 from assessment.services.learning import relearn
 from assessment.services.results import record_results
+from eduadapt import registry
 from eduadapt.courses.models import Activity, Course, Topic
 
 QUIZ = "quiz"
@@ -238,6 +239,7 @@ def save_settings(quiz: Quiz, *, title: str, agreement: float, bands: Bands) -> 
     if has_new_aim:
         relearn(quiz)
     record_results(quiz)
+    registry.announce_facts(quiz.activity.course_id)
 
 
 def choose_method(quiz: Quiz, method: str) -> None:

@@ -2,11 +2,13 @@
 
 from django.db import transaction
 from django.db.models import Q
+from django.utils import timezone
 
 from assessment.models import Attempt, Quiz
 from assessment.queries.attempts import versions_with_other_bands
 from assessment.queries.sheets import current_model, sheet_of
 from assessment.routing.estimates import estimate_student
+from assessment.services.history import keep_states
 from assessment.services.placing import routed_step
 from assessment.services.results import record_results
 
@@ -36,6 +38,7 @@ def apply_current_bands(quiz: Quiz) -> int:
                 would_go_on and attempt.confidence < quiz.agreement
             )
             attempt.score, attempt.low, attempt.high = estimate.score, estimate.low, estimate.high
+    keep_states(changed, until=timezone.now())
     fields = ["version", "model", "band", "confidence", "score", "low", "high", "is_unsure"]
     Attempt.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=fields)
     record_results(quiz)

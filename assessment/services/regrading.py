@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assessment.drafts import Json
@@ -14,6 +15,7 @@ from assessment.queries.sheets import sheet_of
 from assessment.services import corrections
 from assessment.services.corrections import Correction
 from assessment.services.handing_in import end
+from assessment.services.history import keep_states
 from assessment.services.learning import relearn_sharing
 from assessment.services.placing import paper_of
 from assessment.services.quizzes import follow_bank, remove_question, store_sheet
@@ -36,6 +38,7 @@ def store(correction: Correction, description: str, user_id: int | None) -> None
     for sheet in correction.sheets:
         store_sheet(sheet)
     RoutingModel.objects.bulk_create(correction.models)
+    keep_states(correction.attempts, until=timezone.now())
     fields = [field.name for field in Attempt._meta.fields if not field.primary_key]
     Attempt.objects.bulk_create(
         correction.attempts, 500, update_conflicts=True, unique_fields=["id"], update_fields=fields

@@ -33,7 +33,8 @@ def learn_routing(run: Run) -> None:
         if not Quiz.objects.select_for_update(no_key=True).filter(pk=quiz.pk).first():
             return
         # The model being replaced stays one more round, for pages that are loading it just now.
-        quiz.routing_models.filter(attempts=None).exclude(pk__in=[quiz.model_id] if quiz.model_id else []).delete()
+        unused = quiz.routing_models.filter(attempts=None, earlier_states=None)
+        unused.exclude(pk__in=[quiz.model_id] if quiz.model_id else []).delete()
         if model:
             model.save()
         Quiz.objects.filter(pk=quiz.pk).update(model=model)

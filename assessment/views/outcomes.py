@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from assessment.devices import device_of
 from assessment.models import Attempt
 from assessment.queries.access import attempt_for_student, quiz_for_student
 from assessment.queries.answers import marked_answers
@@ -54,8 +55,9 @@ def _progress_chart(entries: list[Entry]) -> SafeString | None:
 @require_POST
 def start(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     quiz, enrolment, _assignment = quiz_for_student(request.user, quiz_id)
+    device = device_of(request.headers.get("User-Agent", ""))
     try:
-        return redirect(attempts.start_attempt(quiz, enrolment, code=request.POST.get("code", "")))
+        return redirect(attempts.start_attempt(quiz, enrolment, code=request.POST.get("code", ""), device=device))
     except ValidationError as refusal:
         messages.error(request, refusal.messages[0])
         return redirect(quiz)

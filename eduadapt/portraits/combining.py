@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 from uuid import UUID
 
-from eduadapt.portraits.facts import Column, Facts, FactTable, Kind, Measure, Value
+from eduadapt.portraits.facts import ORDER, Column, Facts, FactTable, Kind, Measure, Value
 
 POOLED = (Kind.SHARE, Kind.TALLY, Kind.SECONDS)
 # With fewer students, a hard quiz cannot be told from a bad day.
@@ -28,13 +28,17 @@ by_time = attrgetter("known_at")
 
 
 def table_of(learners: list[UUID], facts: Iterable[Facts], moment: datetime) -> FactTable:
-    """Columns keep the order in which their measures first came. One that says nothing of anyone is left out."""
+    """A measure that says nothing of anyone gets no column."""
     places = {learner.int: place for place, learner in enumerate(learners)}
     by_key: dict[str, list[Facts]] = defaultdict(list)
     for each in facts:
         by_key[each.measure.key].append(each)
-    columns = (_column(parts, places, moment) for parts in by_key.values())
+    columns = (_column(parts, places, moment) for parts in map(by_key.__getitem__, sorted(by_key, key=_rank)))
     return FactTable(learners, [column for column in columns if column], moment)
+
+
+def _rank(key: str) -> int:
+    return next((rank for rank, start in enumerate(ORDER) if key.startswith(start)), len(ORDER))
 
 
 def _column(parts: list[Facts], places: dict[int, int], moment: datetime) -> Column | None:

@@ -54,6 +54,11 @@ DAYS_INACTIVE = "days-inactive"
 # Each is followed by the lineage of a quiz.
 QUIZ_SCORE = "score:"
 QUIZ_BAND = "band:"
+# Each is followed by a name.
+TOPIC = "topic:"
+TRAIT = "trait:"
+# Columns stand in the order of how their keys begin, and any others after these.
+ORDER = (GROUP, "scores:", "homework:", "stage:", TOPIC, "type:", DAYS_INACTIVE, "habit:", QUIZ_SCORE, QUIZ_BAND, TRAIT)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assessment.models import Quiz
+from eduadapt import registry
 from eduadapt.courses.models import Activity
 from eduadapt.courses.queries.work import FINISHED
 from eduadapt.courses.services.assigning import assign
@@ -60,6 +61,7 @@ def import_scores(study: Study, stage: str, percents: Mapping[UUID, float]) -> i
     )
     if new:
         _follow_up(study)
+        registry.announce_facts(study.activity.course_id)
     return len(new)
 
 
@@ -68,6 +70,7 @@ def withdraw_scores(study: Study, stage: str) -> None:
     """Undo every import of a stage, as after a file went into the wrong one."""
     study.scores.filter(stage=stage).delete()
     advance(study)
+    registry.announce_facts(study.activity.course_id)
     if study.handed_out_at:
         request_analysis(study)
 

@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from eduadapt import registry
 from eduadapt.courses.models import Course
 from sequences.models import Analysis, Study, Trait, TraitValue
 from sequences.queries.trait_tables import TraitColumn
@@ -30,6 +31,7 @@ def import_traits(course: Course, columns: Sequence[TraitColumn], *, sensitive: 
             if current.get(learner.pk, {}).get(trait.name) != level
         ]
     store_levels(values)
+    registry.announce_facts(course.pk)
     return len(values)
 
 
@@ -55,9 +57,11 @@ def set_sensitive(trait: Trait, *, sensitive: bool) -> None:
         trait.studies.clear()
     trait.is_sensitive = sensitive
     trait.save(update_fields=["is_sensitive"])
+    registry.announce_facts(trait.course_id)
 
 
 def delete_trait(trait: Trait) -> None:
     if trait.items.exists() or trait.scales.exists() or trait.studies.exists():
         raise ValidationError(_("A questionnaire or a study uses “%(name)s”, so it stays.") % {"name": trait})
     trait.delete()
+    registry.announce_facts(trait.course_id)

@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from eduadapt import registry
 from eduadapt.courses.models import Activity, Assignment, Enrolment, Result
 from eduadapt.courses.queries.work import work_of
 
@@ -20,6 +21,7 @@ def assign(activity: Activity, assignments: Sequence[Assignment]) -> None:
     for assignment in assignments:
         assignment.activity = activity
     Assignment.objects.bulk_create(assignments)
+    registry.announce_facts(activity.course_id)
 
 
 @transaction.atomic

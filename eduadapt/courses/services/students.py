@@ -20,6 +20,8 @@ Status = Enrolment.Status
 
 def move(enrolments: list[Enrolment], group: Group | None) -> None:
     Enrolment.objects.filter(pk__in=[each.pk for each in enrolments]).update(group=group)
+    for course_id in {each.course_id for each in enrolments}:
+        registry.announce_facts(course_id)
 
 
 @transaction.atomic

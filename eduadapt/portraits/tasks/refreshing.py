@@ -1,6 +1,7 @@
 """Work out and store a course's portraits."""
 
-from dataclasses import asdict
+from collections.abc import Iterator
+from dataclasses import asdict, replace
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -9,9 +10,11 @@ from django.utils import timezone
 from eduadapt.courses.models import Course
 from eduadapt.jobs.running import Run
 from eduadapt.jobs.services import request_job
-from eduadapt.portraits.facts import Column, FactTable, Value
+from eduadapt.portraits.combining import table_of
+from eduadapt.portraits.facts import Column, Facts, FactTable, Value
+from eduadapt.portraits.figures import figures_for_students, figures_for_teachers
 from eduadapt.portraits.models import ClassPortrait, Portrait
-from eduadapt.portraits.queries.facts import enrolled_learners, facts_at
+from eduadapt.portraits.queries.facts import all_facts, enrolled_learners
 from eduadapt.portraits.services.predicting import request_prediction
 from eduadapt.portraits.services.refreshing import DAILY, request_refresh
 
@@ -22,19 +25,17 @@ DIGITS = 4
 def refresh_portraits(run: Run) -> None:
     if (course := Course.objects.filter(pk=run.subject).first()) is None:
         return
-    table = facts_at(course, timezone.now())
+    moment = timezone.now()
+    facts = list(all_facts(course, moment))
+    run.report(0.5)
+    table = table_of(enrolled_learners(course), facts, moment)
     run.report(0.8)
-    stored = ClassPortrait(
-        course=course,
-        moment=table.moment,
-        students=len(table.learners),
-        columns=[asdict(column.measure) for column in table.columns],
-        figures=[],
-    )
-    portraits = [_portrait(stored, table, place) for place in range(len(table.learners))]
+    shown = _for_students(table, facts)
+    classes = [_whole_class(course, table, for_students=False), _whole_class(course, shown, for_students=True)]
+    portraits = [*_portraits(classes[0], table), *_portraits(classes[1], shown)]
     with run.publishing():
-        ClassPortrait.objects.filter(course=course).delete()
-        stored.save()
+        course.portraits.all().delete()
+        ClassPortrait.objects.bulk_create(classes)
         # Someone may have been erased or merged meanwhile.
         enrolled = set(enrolled_learners(course))
         Portrait.objects.bulk_create((each for each in portraits if each.learner_id in enrolled), 500)
@@ -60,15 +61,37 @@ def _today(course: Course) -> date:
     return timezone.localdate(timezone=ZoneInfo(course.time_zone))
 
 
-def _portrait(stored: ClassPortrait, table: FactTable, place: int) -> Portrait:
-    return Portrait(
-        whole_class=stored,
-        learner_id=table.learners[place],
-        cells=[_short(column.values[place]) for column in table.columns],
-        out_of=[_short(column.out_of[place]) if column.out_of else None for column in table.columns],
-        estimated=[at for at, column in enumerate(table.columns) if column.estimated and column.estimated[place]],
-        known_at=[_seconds(column, place) for column in table.columns],
+def _for_students(table: FactTable, facts: list[Facts]) -> FactTable:
+    """A measure to which something withheld has added, as a draft does to a mean, is worked out again without it."""
+    touched = {each.measure.key for each in facts if each.is_withheld or not each.measure.is_shown_to_students}
+    left = (each for each in facts if each.measure.is_shown_to_students and not each.is_withheld)
+    again = table_of(table.learners, (each for each in left if each.measure.key in touched), table.moment)
+    columns = (again.column(each.measure.key) if each.measure.key in touched else each for each in table.columns)
+    return replace(table, columns=[column for column in columns if column])
+
+
+def _whole_class(course: Course, table: FactTable, *, for_students: bool) -> ClassPortrait:
+    return ClassPortrait(
+        course=course,
+        is_for_students=for_students,
+        moment=table.moment,
+        students=len(table.learners),
+        columns=[asdict(column.measure) for column in table.columns],
+        figures=list(map(figures_for_students if for_students else figures_for_teachers, table.columns)),
     )
+
+
+def _portraits(whole_class: ClassPortrait, table: FactTable) -> Iterator[Portrait]:
+    columns = table.columns
+    for place, learner in enumerate(table.learners):
+        yield Portrait(
+            whole_class=whole_class,
+            learner_id=learner,
+            cells=[_short(column.values[place]) for column in columns],
+            out_of=[_short(column.out_of[place]) if column.out_of else None for column in columns],
+            estimated=[at for at, column in enumerate(columns) if column.estimated and column.estimated[place]],
+            known_at=[_seconds(column, place) for column in columns],
+        )
 
 
 def _short(value: Value | None) -> Value | None:

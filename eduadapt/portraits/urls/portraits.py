@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from eduadapt.portraits.views import portraits
+
+urlpatterns = [
+    path("students/<uuid:enrolment_id>/portrait/", portraits.student, name="student"),
+    path("courses/<uuid:course_id>/my-progress/", portraits.own, name="own"),
+]
