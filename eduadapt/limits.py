@@ -30,3 +30,6 @@ MAX_XML_DEPTH = 100
 MAX_QTI_SECONDS = 120
 # The options, accepted answers, pairs or gaps of one imported question.
 MAX_QUESTION_PARTS = 200
+
+# The columns of one table of outside facts. Its preview has a row of choices for each.
+MAX_FACT_COLUMNS = 500
