@@ -34,12 +34,17 @@ class OutcomeError(ValueError):
         self.place, self.cell = place, cell
 
 
-def read_cell(text: str, parse_number: Callable[[str], float] = float) -> Cell:
-    """A cell of a file as a number ("64%" is 64), as None ("NA", "-") or else as it is. Pass `Table.parse_number`."""
+def read_cell(text: str, parse_number: Callable[[str], float] = float, *doubts: type[ValueError]) -> Cell:
+    """A cell of a file as a number ("64%" is 64), as None ("NA", "-") or else as it is.
+
+    Pass `Table.parse_number`, and in `doubts` those of its errors that must not turn a number into a word.
+    """
     if meaning(text) is None:
         return None
     try:
         return parse_number(text.removesuffix("%").strip())
+    except doubts:
+        raise
     except ValueError:
         return text
 

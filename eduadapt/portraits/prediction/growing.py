@@ -56,7 +56,7 @@ def single_tree(matrix: Matrix, passed: Flags, encoding: Encoding, options: Opti
     if options.tree == TreeKind.CART:
         return [_cart(matrix, passed, options, cost, imagined) for cost in (LEAF_COSTS if options.prune else [0])]
     starts = np.array([places[0] for places in encoding.places.values()])
-    is_number = np.array([encoding.terms[start].level is None for start in starts])
+    is_number = np.array(list(map(encoding.has_numbers, encoding.places)))
     categories = {column: len(own) for column, own in enumerate(encoding.places.values()) if not is_number[column]}
     root = learn_tree(
         Examples(whole_columns(matrix, starts, is_number), passed, 2, categories),

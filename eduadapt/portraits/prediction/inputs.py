@@ -69,10 +69,10 @@ class Encoding(Storable):
         return matrix
 
     def encode_column(self, name: str, cells: Sequence[Cell]) -> Matrix:
-        terms = [self.terms[place] for place in self.places[name]]
-        levels = {meaning(term.level): place for place, term in enumerate(terms) if term.level is not None}
+        """An unseen category counts as the usual student's. An unseen word among numbers counts as an empty cell."""
+        terms, levels = [self.terms[place] for place in self.places[name]], self._levels(name)
         distinct = {cell: row for row, cell in enumerate(dict.fromkeys(cells))}
-        has_numbers = terms[0].level is None
+        has_numbers = self.has_numbers(name)
         rows = np.zeros((len(distinct), len(terms)), dtype=np.float32)
         rows[:, 0] = terms[0].usual * has_numbers
         for cell, row in distinct.items():
@@ -86,6 +86,19 @@ class Encoding(Storable):
             else:
                 rows[row] = [term.usual for term in terms]
         return rows[[distinct[cell] for cell in cells]]
+
+    def has_numbers(self, name: str) -> bool:
+        return self.terms[self.places[name][0]].level is None
+
+    def unseen(self, name: str, cells: Sequence[Cell]) -> list[str]:
+        """The words and categories among these cells that have no term."""
+        known, has_numbers = {None, *self._levels(name)}, self.has_numbers(name)
+        words = [_as_level(cell) for cell in dict.fromkeys(cells) if isinstance(cell, str) or not has_numbers]
+        return [word for word in words if meaning(word) not in known]
+
+    def _levels(self, name: str) -> dict[Cell, int]:
+        levels = [self.terms[place].level for place in self.places[name]]
+        return {meaning(level): place for place, level in enumerate(levels) if level is not None}
 
 
 def learn_terms(name: str, cells: Sequence[Cell], *, has_numbers: bool) -> list[Term]:

@@ -41,8 +41,7 @@ class Predictor:
         own = to_log_odds(self.model.chances(matrix))
         costs = np.zeros((inputs.students, len(self.telling)))
         for column, name in enumerate(self.telling):
-            places = self.encoding.places[name]
-            has_numbers = self.encoding.terms[places[0]].level is None
+            places, has_numbers = self.encoding.places[name], self.encoding.has_numbers(name)
             typical = self.encoding.encode_column(name, [_typical(inputs.cells(name), has_numbers)])
             rows = np.flatnonzero((matrix[:, places] != typical).any(axis=1))
             changed = matrix[rows]
