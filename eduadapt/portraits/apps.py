@@ -9,7 +9,8 @@ class PortraitsConfig(AppConfig):
     def ready(self) -> None:
         from eduadapt import registry
         from eduadapt.jobs.kinds import register_job
-        from eduadapt.portraits.services import predicting, refreshing
+        from eduadapt.portraits.queries.tables import IMPORT_TABLES
+        from eduadapt.portraits.services import predicting, refreshing, tables
 
         registry.course_tabs["portraits"] = registry.CourseTab(label=_("Progress"), route="portraits:attention")
         registry.fact_sources.append("eduadapt.portraits.queries.tables.imported_facts")
@@ -21,3 +22,5 @@ class PortraitsConfig(AppConfig):
         register_job(refreshing.DAILY, "eduadapt.portraits.tasks.refreshing.refresh_daily", queue="short")
         registry.course_copiers.append(predicting.copy_forecast)
         register_job(predicting.PREDICT, "eduadapt.portraits.tasks.predicting.predict_passing", queue="long")
+        registry.learner_mergers.append(tables.merge_rows)
+        register_job(IMPORT_TABLES, "eduadapt.portraits.tasks.tables.import_tables", queue="long")

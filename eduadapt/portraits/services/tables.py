@@ -1,25 +1,22 @@
-"""Store, change and remove imported tables.
+"""Store, change and remove imported tables."""
 
-Rows are written in short batches under an unpublished table, so that students' answers get their turn at SQLite's one
-writer. One last transaction publishes it.
-"""
-
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
 
-from eduadapt.courses.models import Course
+from eduadapt.accounts.models import Learner
+from eduadapt.courses.models import Course, StagedFile
+from eduadapt.jobs.services import request_job
 from eduadapt.portraits.facts import Value
 from eduadapt.portraits.models import ImportedColumn, ImportedRow, ImportedTable
 from eduadapt.portraits.models.tables import BEFORE_THE_START
+from eduadapt.portraits.queries.tables import IMPORT_TABLES
 from eduadapt.portraits.services.refreshing import request_refresh
 
 BATCH = 500
-Step = Callable[[], AbstractContextManager[object]]
 
 
 @transaction.atomic
@@ -59,6 +56,18 @@ def store_table(
     return table
 
 
+@transaction.atomic
+def queue_tables(file: StagedFile, tables: list[tuple[ImportedTable, list[ImportedColumn]]]) -> None:
+    """Leave a file to the worker, which publishes its tables together. A second click changes nothing."""
+    list(StagedFile.objects.select_for_update().filter(pk=file.pk).values_list("pk"))
+    ImportedTable.objects.filter(course=file.course_id).exclude(refusal="").delete()
+    if not ImportedTable.objects.filter(file=file).exists():
+        ImportedTable.objects.bulk_create(table for table, _columns in tables)
+        ImportedColumn.objects.bulk_create(column for _table, columns in tables for column in columns)
+    # One job for the course, so that two files never add the same student at once.
+    request_job(IMPORT_TABLES, str(file.course_id))
+
+
 def publish(table: ImportedTable, *, students: int) -> None:
     table.students, table.published_at = students, timezone.now()
     table.save()
@@ -78,6 +87,20 @@ def save_columns(table: ImportedTable, columns: list[ImportedColumn]) -> None:
     fields = ["is_sensitive", "is_shown_to_students", "known_at", "known_week"]
     ImportedColumn.objects.bulk_update(columns + twins, fields, BATCH)
     request_refresh(table.course)
+
+
+@transaction.atomic
+def remove_table(table: ImportedTable) -> None:
+    """What it superseded stands again. Students whom it added stay in the course."""
+    erase_rows(table)
+    table.delete()
+    request_refresh(table.course)
+
+
+def erase_rows(table: ImportedTable) -> None:
+    """With them go the students whom an unfinished import had made and not yet enrolled."""
+    Learner.objects.filter(imported_rows__table=table, user=None, enrolments=None).delete()
+    table.rows.all().delete()
 
 
 def merge_rows(course_id: UUID, duplicate_id: UUID, kept_id: UUID) -> None:

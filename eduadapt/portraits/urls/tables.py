@@ -1,3 +1,15 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from eduadapt.portraits.views import gradebook, tables
+
+UPLOAD = "courses/<uuid:course_id>/tables/<uuid:file_id>"
+
+urlpatterns = [
+    path("courses/<uuid:course_id>/gradebook/", gradebook.gradebook, name="gradebook"),
+    path("courses/<uuid:course_id>/tables/", tables.tables, name="tables"),
+    path(f"{UPLOAD}/class/", tables.preview, {"is_history": False}, name="preview_class"),
+    path(f"{UPLOAD}/past/", tables.preview, {"is_history": True}, name="preview_past"),
+    path("tables/<uuid:table_id>/", tables.change, name="table"),
+    path("tables/<uuid:table_id>/importing/", tables.importing, name="importing"),
+    path("tables/<uuid:table_id>/remove/", tables.remove, name="remove_table"),
+]

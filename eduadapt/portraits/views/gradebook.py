@@ -1,0 +1,129 @@
+"""The gradebook, on a page and as a spreadsheet."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.html import escape
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from eduadapt.courses.models import Activity, Course, Group, Result
+from eduadapt.courses.queries.access import course_for_teacher
+from eduadapt.courses.queries.work import TO_DO, Work
+from eduadapt.portraits.queries.gradebook import (
+    PAGE_SIZE,
+    Gradebook,
+    Mark,
+    class_means,
+    gradebook_of,
+    listed_students,
+    mean_percent,
+)
+from eduadapt.tables import download
+
+LONGEST_SEARCH = 100
+STAND_IN = UUID(int=0)
+
+
+def gradebook(request: HttpRequest, course_id: UUID) -> HttpResponse:
+    course = course_for_teacher(request.user, course_id)
+    groups = {str(group.pk): group for group in course.groups.all()}
+    group, search = groups.get(request.GET.get("group", "")), request.GET.get("q", "")[:LONGEST_SEARCH]
+    students = listed_students(course, group=group, search=search.replace("\0", ""))
+    if format := request.GET.get("format"):
+        book = gradebook_of(course, students)
+        return _export(course, group, book, "xlsx" if format == "xlsx" else "csv", "estimates" in request.GET)
+    page = Paginator(students, PAGE_SIZE).get_page(request.GET.get("page"))
+    book = gradebook_of(course, students[(page.number - 1) * PAGE_SIZE : page.number * PAGE_SIZE])
+    if page.has_other_pages():
+        means = class_means(students, book.activities)
+    else:
+        means = list(map(mean_percent, zip(*book.marks, strict=True)))
+    context = {
+        "course": course,
+        "tab": "portraits",
+        "part": "gradebook",
+        "groups": groups.values(),
+        "group": group,
+        "search": search,
+        "page": page,
+        "activities": book.activities,
+        "rows": _rows(book),
+        "means": map(_percent, means),
+    }
+    return render(request, "portraits/gradebook.html", context)
+
+
+def _rows(book: Gradebook) -> SafeString:
+    """Joined here, since a template's loop over thousands of cells takes a second."""
+    language, address = get_language(), reverse("portraits:student", args=[STAND_IN]).split(str(STAND_IN))
+    cells = {mark: _cell(_as_shown(mark), language) for mark in set().union(*book.marks)}
+    return SafeString(
+        "".join(
+            f'<tr><th scope="row"><a href="{str(student.enrolment_id).join(address)}">{escape(student.name)}</a>'
+            f"<small>{escape(student.group or '')}</small></th><td>{_percent(mean_percent(marks))}</td>"
+            f"{''.join(map(cells.__getitem__, marks))}</tr>"
+            for student, marks in zip(book.students, book.marks, strict=True)
+        )
+    )
+
+
+def _as_shown(mark: Mark | None) -> Mark | None:
+    if mark is None or mark.is_exact:
+        return mark
+    return mark._replace(score=None, out_of=None, confidence=round(mark.confidence or 0, 2))
+
+
+@lru_cache(maxsize=10_000)
+def _cell(mark: Mark | None, language: str) -> str:
+    html = render_to_string("portraits/_gradebook_cell.html", {"work": mark and _as_work(mark)})
+    return " ".join(html.split())
+
+
+def _as_work(mark: Mark) -> Work:
+    told = mark._asdict()
+    state = told.pop("state")
+    return Work(Activity(), None, None if state == TO_DO else Result(status=state, **told))
+
+
+def _percent(mean: float | None) -> str:
+    return "" if mean is None else f"{mean:.0f}%"
+
+
+def _export(
+    course: Course, group: Group | None, book: Gradebook, format: Literal["csv", "xlsx"], with_estimates: bool
+) -> HttpResponse:
+    def rows() -> Iterator[list[object]]:
+        parts = ("%(quiz)s", _("%(quiz)s - Max Points"), _("%(quiz)s - Band"), _("%(quiz)s - Status"))
+        titles = [part % {"quiz": activity.title} for activity in book.activities for part in parts]
+        yield [_("Name"), _("Student number"), _("Group"), _("Mean (%)"), *titles]
+        cells = {mark: _exported(mark, with_estimates) for mark in set().union(*book.marks)}
+        for student, marks in zip(book.students, book.marks, strict=True):
+            mean = mean_percent(marks, with_estimates=with_estimates)
+            own = [student.name, student.number, student.group, mean and round(mean, 1)]
+            yield [*own, *(cell for mark in marks for cell in cells[mark])]
+
+    name = " ".join(filter(None, (course.title, group and group.name, _("gradebook"))))
+    return download({_("Gradebook"): rows()}, filename=name, format=format)
+
+
+def _exported(mark: Mark | None, with_estimates: bool) -> tuple[object, ...]:
+    if mark is None:
+        return None, None, None, _("Not assigned")
+    work = _as_work(mark)
+    status = str(work.result.get_status_display()) if work.result else _("To do")
+    if not mark.is_exact:
+        status = _("%(status)s; estimate") % {"status": status}
+        if not with_estimates:
+            return None, mark.out_of, None, status
+    elif work.is_finished and mark.score is None:
+        status = _("%(status)s; awaiting marks") % {"status": status}
+    return mark.score and round(mark.score, 2), mark.out_of, mark.band, status
