@@ -1,6 +1,6 @@
 """What the base needs from the apps above it. Each app fills these in when it starts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from uuid import UUID
@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
     from eduadapt.courses.copies import Copying
-    from eduadapt.courses.models import Activity
+    from eduadapt.courses.models import Activity, Course
+    from eduadapt.portraits.facts import Facts
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,25 @@ class ActivityKind:
 class CourseTab:
     label: "StrOrPromise"
     route: str  # takes the course's id
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something in a course that its teachers should look at."""
+
+    course_id: UUID
+    text: str
+    link: str
+
+
+@dataclass(frozen=True)
+class Questions:
+    """A questionnaire, whose items the class portrait can chart."""
+
+    key: str  # the same in a copy of the course
+    title: str
+    link: str  # to its results for the whole class
+    answers: "Callable[[], Iterable[Facts]] | None"  # None if they are anonymous
 
 
 activity_kinds: dict[str, ActivityKind] = {}
@@ -52,6 +72,17 @@ fact_listeners: list[Callable[[UUID], None]] = []
 def announce_facts(course_id: UUID) -> None:
     for listener in fact_listeners:
         listener(course_id)
+
+
+# Each takes a course, and yields its questionnaires.
+question_sources: list[Callable[["Course"], Iterable[Questions]]] = []
+
+# Each takes the courses on a teacher's page, and makes a fixed number of queries.
+notice_finders: list[Callable[["list[Course]"], Iterable[Notice]]] = []
+
+
+def notices_for(courses: "list[Course]") -> list[Notice]:
+    return [notice for finder in notice_finders for notice in finder(courses)]
 
 
 # Dotted paths, so that only the demo imports them. Each takes the demo course and adds simulated content to it.

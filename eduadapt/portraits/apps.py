@@ -9,10 +9,14 @@ class PortraitsConfig(AppConfig):
     def ready(self) -> None:
         from eduadapt import registry
         from eduadapt.jobs.kinds import register_job
+        from eduadapt.portraits.queries.attention import attention_notices
         from eduadapt.portraits.queries.tables import IMPORT_TABLES
-        from eduadapt.portraits.services import predicting, refreshing, tables
+        from eduadapt.portraits.services import attention, predicting, refreshing, tables
 
         registry.course_tabs["portraits"] = registry.CourseTab(label=_("Progress"), route="portraits:attention")
+        registry.notice_finders.append(attention_notices)
+        registry.course_copiers.append(attention.copy_rules)
+        registry.learner_mergers.append(attention.move_notes)
         registry.fact_sources.append("eduadapt.portraits.queries.tables.imported_facts")
         registry.fact_sources.insert(0, "eduadapt.portraits.queries.course_facts.course_facts")
         registry.result_listeners.append(refreshing.refresh_after_results)

@@ -60,6 +60,7 @@ def front_page(request: HttpRequest, course_id: UUID) -> HttpResponse:
         "tab": "work",
         "page": page,
         "progress": progress_of(page),
+        "notices": registry.notices_for([course]),
         "kinds": registry.activity_kinds.values(),
         "has_students": course.enrolments.filter(status=Enrolment.Status.ACTIVE).exists(),
         "has_assigned": Assignment.objects.filter(activity__course=course).exists(),

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from eduadapt import registry
 from eduadapt.accounts.models import User
 from eduadapt.accounts.queries import signed_in
 from eduadapt.courses.models import Enrolment
@@ -31,6 +32,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "enrolments": sorted(enrolled, key=lambda each: each.course.has_ended),
         "work": to_do_list([each for each in enrolled if not each.course.has_ended]),
         "taught": taught,
+        "notices": registry.notices_for(taught),
         "progress": current_work([course for course in taught if not course.has_ended]),
         "is_student": bool(enrolled) or not (taught or user.is_teacher or user.is_superuser),
         "other_teachers": user.is_superuser and User.objects.filter(is_teacher=True).exclude(pk=user.pk).count(),

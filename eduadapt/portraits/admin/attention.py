@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from eduadapt.admin_base import HistoryAdmin
-from eduadapt.portraits.models import AttentionRules, Note, Signs, Survey
+from eduadapt.portraits.models import AttentionRules, Note, Signs
 
 
 @admin.register(AttentionRules)
@@ -21,9 +21,3 @@ class NoteAdmin(admin.ModelAdmin):
 class SignsAdmin(HistoryAdmin):
     list_display = ["enrolment", "missed", "lowest", "fall", "idle"]
     search_fields = ["enrolment__learner__name"]
-
-
-@admin.register(Survey)
-class SurveyAdmin(HistoryAdmin):
-    list_display = ["course", "as_of"]
-    search_fields = ["course__title"]

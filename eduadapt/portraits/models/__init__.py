@@ -1,4 +1,4 @@
-from eduadapt.portraits.models.attention import AttentionRules, Note, Signs, Survey
+from eduadapt.portraits.models.attention import AttentionRules, Note, Signs
 from eduadapt.portraits.models.portraits import ClassPortrait, Portrait
 from eduadapt.portraits.models.tables import ImportedColumn, ImportedRow, ImportedTable
 from eduadapt.portraits.models.warning import Forecast, PassModel, Risk
@@ -15,5 +15,4 @@ __all__ = [
     "Portrait",
     "Risk",
     "Signs",
-    "Survey",
 ]

@@ -4,9 +4,8 @@ from django.utils.translation import gettext_lazy as _
 
 from eduadapt.accounts.models import User
 from eduadapt.courses.models import Course, Enrolment
+from eduadapt.portraits.grouping.signs import RECENT
 
-# The rules look at this many of a student's latest homeworks, or scores, so that a student who recovers drops off.
-RECENT = 5
 LONGEST_NOTE = 500
 
 
@@ -25,7 +24,7 @@ class AttentionRules(models.Model):
     fall_is_on = models.BooleanField(_("Falling scores"), default=True)
     fall = _threshold(20, most=100)
     idle_is_on = models.BooleanField(_("Inactive"), default=True)
-    idle = _threshold(10, most=365)
+    idle = _threshold(7, most=365)
 
     class Meta:
         verbose_name_plural = "attention rules"
@@ -40,27 +39,17 @@ class Signs(models.Model):
     enrolment = models.OneToOneField(Enrolment, primary_key=True, on_delete=models.CASCADE, related_name="signs")
     missed = models.PositiveSmallIntegerField(default=0, help_text="Among their recent homeworks.")
     lowest = models.PositiveSmallIntegerField(default=0, help_text="Among their recent results with a band.")
-    fall = models.SmallIntegerField(default=0, help_text="In points out of 100, beyond any fall of their classmates.")
-    idle = models.PositiveIntegerField(default=0, help_text="Days, leaving out those when the class was idle too.")
+    fall = models.SmallIntegerField(default=0, help_text="In points out of 100, allowing for hard quizzes.")
+    idle = models.PositiveIntegerField(default=0, help_text="Days since most classmates did work that they have not.")
     figures = models.JSONField(default=dict, help_text="What else the reasons quote.")
-    cluster = models.PositiveSmallIntegerField(null=True, blank=True, help_text="Its place in the course's Survey.")
+    cluster = models.PositiveSmallIntegerField(null=True, blank=True, help_text="0 is the largest.")
+    is_cluster_real = models.BooleanField(default=False, help_text="Otherwise it is only a convenient division.")
 
     class Meta:
         verbose_name_plural = "signs"
 
     def __str__(self) -> str:
         return str(self.enrolment)
-
-
-class Survey(models.Model):
-    """When a course's Signs were worked out, and what its clusters are like. It names no student."""
-
-    course = models.OneToOneField(Course, primary_key=True, on_delete=models.CASCADE, related_name="survey")
-    clusters = models.JSONField(default=dict)
-    as_of = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return str(self.course)
 
 
 class Note(models.Model):

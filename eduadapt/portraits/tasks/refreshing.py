@@ -17,6 +17,7 @@ from eduadapt.portraits.models import ClassPortrait, Portrait
 from eduadapt.portraits.queries.facts import all_facts, enrolled_learners
 from eduadapt.portraits.services.predicting import request_prediction
 from eduadapt.portraits.services.refreshing import DAILY, request_refresh
+from eduadapt.portraits.tasks.surveying import store_signs, survey
 
 EARLY_MORNING = time(4)
 DIGITS = 4
@@ -33,12 +34,14 @@ def refresh_portraits(run: Run) -> None:
     shown = _for_students(table, facts)
     classes = [_whole_class(course, table, for_students=False), _whole_class(course, shown, for_students=True)]
     portraits = [*_portraits(classes[0], table), *_portraits(classes[1], shown)]
+    signs = survey(course, table, facts)
     with run.publishing():
         course.portraits.all().delete()
         ClassPortrait.objects.bulk_create(classes)
         # Someone may have been erased or merged meanwhile.
         enrolled = set(enrolled_learners(course))
         Portrait.objects.bulk_create((each for each in portraits if each.learner_id in enrolled), 500)
+        store_signs(course, signs)
         request_prediction(course)
         if not course.has_ended:
             _request_tomorrow(course)

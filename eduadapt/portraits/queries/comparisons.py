@@ -1,0 +1,178 @@
+"""Two sets of students side by side: parts of a class, or a class and another year's."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, time
+from functools import cached_property
+from zoneinfo import ZoneInfo
+
+from django.db.models import Exists, F, OuterRef
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from eduadapt import registry
+from eduadapt.accounts.models import User
+from eduadapt.courses.models import Course, Enrolment
+from eduadapt.drawing import spread_bar
+from eduadapt.portraits.facts import CATEGORIES, GROUP, Column, FactTable, Kind, Measure, Value
+from eduadapt.portraits.figures import figures_for_teachers
+from eduadapt.portraits.grouping.differences import FEWEST_ON_A_SIDE, Difference, Verdict, differences
+from eduadapt.portraits.queries.class_charts import SHARES
+from eduadapt.portraits.queries.facts import enrolled_learners, facts_at
+from eduadapt.portraits.queries.splits import Split, part_of, questionnaires_of, with_answers
+from eduadapt.portraits.wording import word_typical, word_value
+
+MOST_CATEGORIES_NAMED = 4
+
+
+@dataclass(frozen=True)
+class Side:
+    """Some of this class's students, or another course at a moment."""
+
+    key: str
+    name: str
+    places: Sequence[int] = ()
+    split_key: str = ""
+    other: tuple[Course, datetime] | None = None
+
+
+@dataclass(frozen=True)
+class Half:
+    """One side's part of a line."""
+
+    side: str
+    column: Column
+    ends: tuple[float, float]
+
+    @cached_property
+    def known(self) -> list[Value]:
+        return [value for value in self.column.values if value is not None]
+
+    @cached_property
+    def words(self) -> str:
+        if not self.known or self.column.measure.kind not in CATEGORIES:
+            typical = word_typical(self.column)
+            return _("about %(value)s") % {"value": typical} if any(self.column.estimated or ()) else typical
+        counts = Counter(self.known).most_common()
+        shares = [f"{name} {count / len(self.known):.0%}" for name, count in counts[:MOST_CATEGORIES_NAMED]]
+        return ", ".join(shares + ["…"] * (len(counts) > MOST_CATEGORIES_NAMED))
+
+    @cached_property
+    def quartiles(self) -> list[float]:
+        return figures_for_teachers(self.column).get("quartiles", [])
+
+    @property
+    def middle_half(self) -> str:
+        if not self.quartiles:
+            return ""
+        low, _median, high = (word_value(self.column.measure, each) for each in self.quartiles)
+        return low if low == high else _("%(low)s to %(high)s") % {"low": low, "high": high}
+
+    @property
+    def drawing(self) -> SafeString | None:
+        title = f"{self.side}: {self.words} ({self.middle_half})"
+        return spread_bar(None, self.quartiles, title=title, ends=self.ends) if self.quartiles else None
+
+
+@dataclass(frozen=True)
+class Line:
+    measure: Measure
+    halves: tuple[Half, Half]
+    difference: Difference
+
+    @property
+    def is_clear(self) -> bool:
+        return self.difference.verdict == Verdict.CLEAR
+
+    @property
+    def verdict(self) -> str:
+        is_first_higher = self.difference.is_first_higher
+        higher = _("Higher in %(side)s") % {"side": self.halves[not is_first_higher].side}
+        words = {
+            Verdict.CLEAR: _("%(finding)s, by more than chance."),
+            Verdict.HINT: _("%(finding)s, but with so many comparisons that could be chance."),
+            Verdict.CHANCE: _("Any difference could be chance."),
+            Verdict.TOO_FEW: _("Too few to tell: it takes %(fewest)d on each side."),
+        }[self.difference.verdict]
+        return words % {"finding": _("They differ") if is_first_higher is None else higher, "fewest": FEWEST_ON_A_SIDE}
+
+
+def sides_of(table: FactTable, splits: list[Split]) -> dict[str, list[Side]]:
+    """By the heading that they stand under."""
+    sides = {_("This course"): [Side("all", _("Whole class"), range(len(table.learners)))]}
+    for split in splits:
+        sides.setdefault(split.name, []).extend(
+            Side(f"{split.key}={part}", part if split.key == GROUP else f"{split.name}: {part}", places, split.key)
+            for part, places in split.parts.items()
+        )
+    return sides
+
+
+def other_years(teacher: User, course: Course, now: datetime) -> list[Side]:
+    """The teacher's other courses, newest first: as far into term as this one is, and at the end."""
+    sides = []
+    others = teacher.courses_taught.exclude(pk=course.pk).filter(
+        Exists(Enrolment.objects.filter(course=OuterRef("pk")))
+    )
+    for other in others.order_by(F("starts_on").desc(nulls_last=True), "title"):
+        named = {"course": f"{other.title} ({other.starts_on.year})" if other.starts_on else other.title}
+        end = min(now, datetime.combine(other.ends_on, time.max, ZoneInfo(other.time_zone))) if other.ends_on else now
+        if course.starts_on and other.starts_on and (same := now + (other.starts_on - course.starts_on)) < end:
+            sides.append(Side(f"same={other.pk}", _("%(course)s at this point of term") % named, other=(other, same)))
+        name = _("%(course)s at the end of term") if other.has_ended else _("%(course)s today")
+        sides.append(Side(f"end={other.pk}", name % named, other=(other, end)))
+    return sides
+
+
+def apart(first: Side, second: Side) -> tuple[Side, Side]:
+    """Nobody may stand on both sides, so the larger gives up those whom they share."""
+    if len(first.places) < len(second.places):
+        second, first = apart(second, first)
+    elif shared := set(first.places) & set(second.places):
+        name = _("%(side)s, apart from %(other)s") if first.split_key else _("Everyone else")
+        places = [place for place in first.places if place not in shared]
+        first = replace(first, name=name % {"side": first.name, "other": second.name}, places=places)
+    return first, second
+
+
+def compare(table: FactTable, first: Side, second: Side, questions: registry.Questions | None) -> list[Line]:
+    """A line for each fact, or each of these questions, that is known on both sides."""
+    own = with_answers(table, questions) if questions else table
+    firsts = [part_of(column, first.places) for column in own.columns]
+    if second.other is None:
+        seconds = [part_of(column, second.places) for column in own.columns]
+    elif questions:
+        course, moment = second.other
+        same = next((each for each in questionnaires_of(course) if each.key == questions.key), None)
+        seconds = with_answers(FactTable(enrolled_learners(course), [], moment), same).columns
+    else:
+        # Days since any work depend on the day of the week and on holidays, more than on the class.
+        seconds = [column for column in facts_at(*second.other).columns if column.measure.kind != Kind.DAYS]
+    by_key = {column.measure.key: column for column in seconds}
+    pairs = [
+        _halves((first.name, column), (second.name, by_key[key]))
+        for column in firsts
+        if (key := column.measure.key) in by_key
+        and key not in (GROUP, first.split_key, second.split_key)
+        # An imported column can hold numbers in one year and words in another.
+        and (column.measure.kind in CATEGORIES) == (by_key[key].measure.kind in CATEGORIES)
+    ]
+    pairs = [pair for pair in pairs if all(half.known for half in pair)]
+    found = differences([(one.known, other.known) for one, other in pairs])
+    return [Line(pair[0].column.measure, pair, each) for pair, each in zip(pairs, found, strict=True)]
+
+
+def _halves(first: tuple[str, Column], second: tuple[str, Column]) -> tuple[Half, Half]:
+    """Both on one scale."""
+    numbers = [value for value in first[1].values + second[1].values if isinstance(value, int | float)]
+    ends = (0.0, 1.0) if first[1].measure.kind in SHARES else (min(numbers, default=0), max(numbers, default=0))
+    return Half(*first, ends), Half(*second, ends)
+
+
+def comparison_rows(lines: list[Line]) -> Iterator[list[object]]:
+    yield [_("Heading"), _("Fact or question"), _("Who"), _("Students"), _("Typical"), _("Middle half"), _("Verdict")]
+    for line in lines:
+        for half in line.halves:
+            named = [line.measure.family, line.measure.name, half.side]
+            yield [*named, len(half.known), half.words, half.middle_half, line.verdict]

@@ -1,0 +1,119 @@
+"""The class portrait: charts, comparisons and clusters."""
+
+from datetime import datetime
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from eduadapt.accounts.queries import signed_in
+from eduadapt.courses.models import Course
+from eduadapt.courses.queries.access import course_for_teacher
+from eduadapt.portraits.facts import GROUP, FactTable
+from eduadapt.portraits.grouping.differences import Verdict
+from eduadapt.portraits.queries.class_charts import chart_rows, figure_of
+from eduadapt.portraits.queries.clusters import are_clusters_real, cluster_rows, cluster_split, clusters_of
+from eduadapt.portraits.queries.comparisons import apart, compare, comparison_rows, other_years, sides_of
+from eduadapt.portraits.queries.portraits import stored_table
+from eduadapt.portraits.queries.splits import questionnaires_of, splits_of, with_answers
+from eduadapt.portraits.views.reports import page_or_file
+
+BARS_PER_PAGE = 100
+MOST_CHARTS = 24
+# The download names the rest.
+MOST_MEMBERS = 100
+
+
+def charts(request: HttpRequest, course_id: UUID) -> HttpResponse:
+    course = course_for_teacher(request.user, course_id)
+    table, moment = _table(course)
+    facts = [column for column in table.columns if column.measure.key != GROUP]
+    families = list(dict.fromkeys(column.measure.family for column in facts))
+    families.sort(key=lambda family: family != _("Overall"))
+    questionnaires = questionnaires_of(course)
+    named = {each.key: each for each in questionnaires if each.answers}
+    shown = request.GET.get("show", "")
+    if shown not in (offered := [*families, *named]):
+        shown = offered[0] if offered else ""
+    if questions := named.get(shown):
+        columns = with_answers(table, questions).columns
+    else:
+        columns = [column for column in facts if column.measure.family == shown]
+    splits = [each for each in [*splits_of(course, table), cluster_split(course, table)] if len(each.parts) > 1]
+    split = next((each for each in splits if each.key == request.GET.get("split", GROUP)), None)
+    per_page = min(MOST_CHARTS, max(1, BARS_PER_PAGE // (1 + len(split.parts if split else ()))))
+    page = Paginator(columns, per_page).get_page(request.GET.get("page"))
+    return page_or_file(
+        request,
+        course,
+        "class_charts",
+        lambda: {_("Class portrait"): chart_rows(figure_of(column, split) for column in columns)},
+        view="charts",
+        moment=moment,
+        families=families,
+        named=named.values(),
+        anonymous=[each for each in questionnaires if not each.answers],
+        shown=shown,
+        heading=questions.title if questions else shown,
+        splits=splits,
+        split=split,
+        page=page,
+        figures=[figure_of(column, split) for column in page],
+    )
+
+
+def comparison(request: HttpRequest, course_id: UUID) -> HttpResponse:
+    course = course_for_teacher(request.user, course_id)
+    table, moment = _table(course)
+    own, years = sides_of(table, splits_of(course, table)), other_years(signed_in(request), course, table.moment)
+    by_key = {side.key: side for sides in own.values() for side in sides}
+    first = by_key.get(request.GET.get("first", ""), by_key["all"])
+    second = (by_key | {side.key: side for side in years}).get(request.GET.get("second", ""))
+    named = {each.key: each for each in questionnaires_of(course) if each.answers}
+    questions = named.get(request.GET.get("show", ""))
+    sides = apart(first, second) if second else None
+    lines = compare(table, *sides, questions) if sides else []
+    lines.sort(key=lambda line: list(Verdict).index(line.difference.verdict))
+    return page_or_file(
+        request,
+        course,
+        "class_comparison",
+        lambda: {_("Comparison"): comparison_rows(lines)},
+        view="comparison",
+        moment=moment,
+        own=own,
+        years=years,
+        can_compare=bool(years) or len(own) > 1,
+        first=first,
+        second=second,
+        named=named.values(),
+        questions=questions,
+        sides=sides,
+        lines=lines,
+        clear=sum(line.is_clear for line in lines),
+    )
+
+
+def clusters(request: HttpRequest, course_id: UUID) -> HttpResponse:
+    course = course_for_teacher(request.user, course_id)
+    table, moment = _table(course)
+    found, are_real = clusters_of(course, table), are_clusters_real(course)
+    return page_or_file(
+        request,
+        course,
+        "class_clusters",
+        lambda: {_("Clusters"): cluster_rows(found, are_real=are_real)},
+        view="clusters",
+        moment=moment,
+        clusters=[(each, each.members[:MOST_MEMBERS], each.members[MOST_MEMBERS:]) for each in found],
+        are_real=are_real,
+        unplaced=len(table.learners) - sum(len(each.members) for each in found),
+    )
+
+
+def _table(course: Course) -> tuple[FactTable, datetime | None]:
+    """Until the first refresh, it is empty and has no moment."""
+    table = stored_table(course)
+    return (table, table.moment) if table else (FactTable([], [], timezone.now()), None)
