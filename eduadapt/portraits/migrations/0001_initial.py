@@ -66,7 +66,7 @@ class Migration(migrations.Migration):
                 (
                     "idle",
                     models.PositiveSmallIntegerField(
-                        default=10,
+                        default=7,
                         validators=[
                             django.core.validators.MinValueValidator(1),
                             django.core.validators.MaxValueValidator(365),
@@ -98,44 +98,24 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "fall",
-                    models.SmallIntegerField(
-                        default=0, help_text="In points out of 100, beyond any fall of their classmates."
-                    ),
+                    models.SmallIntegerField(default=0, help_text="In points out of 100, allowing for hard quizzes."),
                 ),
                 (
                     "idle",
                     models.PositiveIntegerField(
-                        default=0, help_text="Days, leaving out those when the class was idle too."
+                        default=0, help_text="Days since most classmates did work that they have not."
                     ),
                 ),
                 ("figures", models.JSONField(default=dict, help_text="What else the reasons quote.")),
+                ("cluster", models.PositiveSmallIntegerField(blank=True, help_text="0 is the largest.", null=True)),
                 (
-                    "cluster",
-                    models.PositiveSmallIntegerField(
-                        blank=True, help_text="Its place in the course's Survey.", null=True
-                    ),
+                    "is_cluster_real",
+                    models.BooleanField(default=False, help_text="Otherwise it is only a convenient division."),
                 ),
             ],
             options={
                 "verbose_name_plural": "signs",
             },
-        ),
-        migrations.CreateModel(
-            name="Survey",
-            fields=[
-                (
-                    "course",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="survey",
-                        serialize=False,
-                        to="courses.course",
-                    ),
-                ),
-                ("clusters", models.JSONField(default=dict)),
-                ("as_of", models.DateTimeField()),
-            ],
         ),
         migrations.CreateModel(
             name="ClassPortrait",
