@@ -64,7 +64,7 @@ class PassModel(models.Model):
 
 
 class Risk(models.Model):
-    """A student of the class or, in a trial, a row of imported history. There are none unless the model beats chance."""
+    """A student of the class or, in a trial, a row of imported history. Only a model that beats chance has any."""
 
     class Band(models.TextChoices):
         AT_RISK = "at-risk", _("At risk")

@@ -42,7 +42,7 @@ class Cohort:
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """A trial has no facts on this class to go by, so it learns from all that came before the past students' outcome."""
+    """A trial has no facts on this class to go by, so it learns from all that came before the outcome."""
 
     this_class: Cohort
     cohorts: list[Cohort]

@@ -1,12 +1,108 @@
 """The list of students by risk."""
 
+from collections import Counter
+from dataclasses import dataclass
 from typing import Any
 
+from django.core.paginator import Paginator
+from django.db.models import F, QuerySet
 from django.http import QueryDict
+from django.utils.translation import gettext as _
 
-from eduadapt.courses.models import Course
+from eduadapt.courses.models import Course, Enrolment
+from eduadapt.jobs.queries import latest_job
+from eduadapt.portraits.models import PassModel, Risk
+from eduadapt.portraits.queries.forecasts import PREDICT, model_of
+
+THIS_WEEK = 10
+PAGE = 100
+NEW = "new"
 
 
-def risk_context(course: Course, query: QueryDict) -> dict[str, Any]:
-    """What `portraits/_risk.html` needs, all under the key `risk`. It reads `group` and `risk_page` from the query."""
-    return {"risk": None}
+@dataclass(frozen=True)
+class Listed:
+    risk: Risk
+    name: str
+    enrolment: Enrolment | None  # None for a past student
+
+
+def risk_context(course: Course, query: QueryDict, *, in_full: bool = False) -> dict[str, Any]:
+    """What `portraits/_risk.html` needs, all under the key `risk`. It reads `group` from the query.
+
+    In full it also reads `band` and `page`. Otherwise it lists only the first few who are at risk, new ones first.
+    """
+    model, group = model_of(course), _group(query)
+    context: dict[str, Any] = {"model": model, "job": latest_job(PREDICT, str(course.pk)), "in_full": in_full}
+    if model is None:
+        return {"risk": context}
+    risks = _risks(course, model, group)
+    standing = list(risks.values_list("band", "is_new"))
+    counts = Counter(band for band, _is_new in standing)
+    counts[NEW] = sum(is_new for _band, is_new in standing)
+    bands = [(NEW, _("Newly at risk")), *Risk.Band.choices]
+    band = query.get("band", "") if in_full else Risk.Band.AT_RISK
+    if in_full:
+        page = Paginator(_in_band(risks, band), PAGE).get_page(query.get("page"))
+    else:
+        page = Paginator(_in_band(risks, band).order_by("-is_new", "chance", "pk"), THIS_WEEK).page(1)
+    context |= {
+        "has_any": bool(standing) or model.risks.exists(),
+        "total": len(standing),
+        "bands": [(key, label, counts[key]) for key, label in bands if counts[key]],
+        "band": band,
+        "group": group,
+        "page": page,
+        "listed": _listed(course, list(page)),
+    }
+    return {"risk": context}
+
+
+def risk_rows(course: Course, query: QueryDict) -> list[list[object]]:
+    """The whole list, to export."""
+    model = model_of(course)
+    risks = list(_in_band(_risks(course, model, _group(query)), query.get("band", ""))) if model else []
+    rows: list[list[object]] = [
+        [
+            *(_("Student"), _("Group"), _("Band"), _("Estimated chance to pass (%)"), _("Newly at risk")),
+            *(_("Really passed"), _("Reasons"), _("Notes")),
+        ]
+    ]
+    for each in _listed(course, risks):
+        risk, enrolment = each.risk, each.enrolment
+        notes = " | ".join(note.text for note in enrolment.notes.all()) if enrolment else ""
+        standing = [risk.get_band_display(), risk.percent, risk.is_new, risk.passed]
+        rows.append([each.name, enrolment and enrolment.group, *standing, " | ".join(risk.reasons), notes])
+    return rows
+
+
+def _group(query: QueryDict) -> int | None:
+    group = query.get("group", "")
+    return int(group) if group.isdecimal() and len(group) < 10 else None
+
+
+def _risks(course: Course, model: PassModel, group: int | None) -> QuerySet[Risk]:
+    """The lowest chance first. Whoever has left since the last refresh is not listed."""
+    risks = model.risks.order_by(F("chance").asc(nulls_last=True), "pk")
+    if model.is_trial:
+        return risks.annotate(label=F("past_student__label"))
+    enrolled = course.enrolments.filter(status=Enrolment.Status.ACTIVE, **({"group": group} if group else {}))
+    return risks.filter(learner__in=enrolled.values("learner"))
+
+
+def _in_band(risks: QuerySet[Risk], band: str) -> QuerySet[Risk]:
+    if band == NEW:
+        return risks.filter(is_new=True)
+    return risks.filter(band=band) if band in Risk.Band.values else risks
+
+
+def _listed(course: Course, risks: list[Risk]) -> list[Listed]:
+    enrolments = course.enrolments.select_related("learner", "group").prefetch_related("notes__author")
+    if len(risks) <= PAGE:
+        enrolments = enrolments.filter(learner__in=[risk.learner_id for risk in risks if risk.learner_id])
+    by_learner: dict[object, Enrolment] = {enrolment.learner_id: enrolment for enrolment in enrolments}
+    return [
+        Listed(risk, enrolment.name, enrolment)
+        if (enrolment := by_learner.get(risk.learner_id))
+        else Listed(risk, getattr(risk, "label", "") or _("A past student"), None)
+        for risk in risks
+    ]

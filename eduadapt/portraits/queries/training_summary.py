@@ -1,10 +1,11 @@
-"""What the model's page says of a training set, as JSON: who is in it, what was left out, and errors by group."""
+"""What the worker stores for the model's page: who it learnt from, what was left out, and errors by group."""
 
 from collections.abc import Iterator
 from statistics import median
 from typing import Any
 
 from django.utils.translation import gettext as _
+from scipy.stats import binomtest
 
 from eduadapt.portraits.facts import CATEGORIES, GROUP, Column, Measure
 from eduadapt.portraits.models import Forecast
@@ -57,13 +58,25 @@ def _measures(columns: list[Column]) -> dict[str, Measure]:
 
 def _errors(training: TrainingSet, splits: list[Measure], held_out: list[float | None]) -> Iterator[dict[str, Any]]:
     passed = training.passed
-    everyone = {_("All students"): [_("Everyone")] * len(passed)}
-    for name, groups in (
-        everyone | {m.name: _groups(m, training.cells(m.key, later_too=True)) for m in splits}
-    ).items():
-        rates = error_rates(held_out, passed, groups, AT_RISK_UNDER)
-        if shown := [each.to_json() for each in rates if each.students >= SMALLEST_GROUP]:
-            yield {"name": name, "groups": shown}
+    everyone: list[str | None] = [_("Everyone")] * len(passed)
+    by_measure = [(each.name, _groups(each, training.cells(each.key, later_too=True))) for each in splits]
+    for name, groups in [("", everyone), *by_measure]:
+        for rates in error_rates(held_out, passed, groups, AT_RISK_UNDER):
+            if rates.students >= SMALLEST_GROUP:
+                yield {
+                    "name": f"{name}: {rates.group}" if name else rates.group,
+                    "rates": [
+                        _rate(rates.missed, rates.failed, is_higher=rates.missed_more),
+                        _rate(rates.false_alarms, rates.passed, is_higher=rates.alarmed_more),
+                    ],
+                }
+
+
+def _rate(errors: int, students: int, *, is_higher: bool) -> dict[str, Any] | None:
+    if not students:
+        return None
+    low, high = map(float, binomtest(errors, students).proportion_ci(method="wilson"))
+    return {"errors": errors, "students": students, "low": low, "high": high, "is_higher": is_higher}
 
 
 def _groups(measure: Measure, cells: list[Cell]) -> list[str | None]:

@@ -9,8 +9,8 @@ from eduadapt.courses.copies import Copying, duplicate
 from eduadapt.courses.models import Course
 from eduadapt.jobs.services import request_job
 from eduadapt.portraits.models import Forecast, ImportedTable, PassModel
+from eduadapt.portraits.queries.forecasts import PREDICT
 
-PREDICT = "portraits.predict"
 OUTCOME_FIELDS = ("quiz_id", "band", "column", "pass_mark", "passing_values", "failing_values")
 
 
@@ -24,7 +24,7 @@ def request_prediction(course: Course) -> None:
 def set_forecast(
     course: Course, *, past_courses: Iterable[Course] = (), histories: Iterable[ImportedTable] = (), **choices: Any
 ) -> Forecast:
-    """`choices` are fields of `Forecast`: `quiz`, `band` and `band_number`, or `column`; the rest get their defaults."""
+    """`choices` are fields of `Forecast`: `quiz`, `band` and `band_number`, or `column`. The rest have defaults."""
     Course.objects.select_for_update(no_key=True).get(pk=course.pk)
     forecast = Forecast(course=course, **choices)
     if before := Forecast.objects.filter(course=course).first():
