@@ -1,6 +1,6 @@
 """Choosing a file of facts, and saying what its columns are."""
 
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from eduadapt.courses.forms.uploads import TableUploadForm
+from eduadapt.portraits.importing.columns import comes_last
 from eduadapt.portraits.models import ImportedColumn, ImportedTable
 from eduadapt.portraits.models.tables import AT_THE_END, BEFORE_THE_START
 
@@ -73,14 +74,15 @@ class ColumnsForm(forms.Form):
 
     def save(self) -> list[ImportedColumn]:
         """Return the columns to keep, unsaved."""
-        answers = self.cleaned_data
+        answers, now = self.cleaned_data, timezone.now()
         for at, column in enumerate(self.columns):
             when = answers["when"] if answers[f"when-{at}"] is None else answers[f"when-{at}"]
             if self.table.is_history:
                 column.known_week = when
-            elif when != self._when(column):
-                # The end of the day, so that nothing counts as known before it was.
-                column.known_at = min(datetime.combine(when, time.max, self.zone), timezone.now())
+            elif column.known_at is None or when != self._when(column):
+                # The end of the day, so that nothing counts as known before it was. An outcome is the day's last news.
+                known_at = min(datetime.combine(when, time.max, self.zone), now)
+                column.known_at = known_at if comes_last(column.name) else known_at - timedelta(milliseconds=1)
             for flag in FLAGS:
                 setattr(column, flag, answers.get(f"{flag}-{at}", getattr(column, flag)))
         return [column for at, column in enumerate(self.columns) if answers.get(f"keep-{at}", True)]

@@ -27,13 +27,13 @@ SENSITIVE = re.compile(
     r"|refugee|eal|marital|romantic|income|depriv\w+|imd|fsm|free (school )?meals?|pupil premium|pell|alcohol"
     r"|geschlecht|sexe|sexo|género)\b"
 )
+TOTAL = re.compile(r"\b(current|final) (score|points|grade)$|^(course )?total\b")
 LATE_IN_TERM = re.compile(
     r"\b(final|overall|outcome|passed|failed|pass fail|course (total|grade|mark))\b|^(pass|result)$"
 )
 
 # Canvas puts an assignment's id after its name, and another id next year.
 CANVAS_ID = re.compile(r" \(\d+\)$")
-CANVAS_TOTAL = re.compile(r"\b(current|final) (score|points|grade)$", re.IGNORECASE)
 GRADESCOPE_PART = re.compile(r"(.+) - (max points|submission time|lateness \(h:m:s\))", re.IGNORECASE)
 LATENESS = re.compile(r"lateness \(h:m:s\)$", re.IGNORECASE)
 DURATION = re.compile(r"(\d{1,6}):(\d\d):(\d\d)")
@@ -48,13 +48,12 @@ class ReadColumn:
     out_of: float | None = None
     is_wanted: bool = True
     is_sensitive: bool = False
-    comes_last: bool = False  # it is known only at the end of a term
     remarks: list[str] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)  # the first cells that cannot be taken
 
     @property
     def is_pass_or_fail(self) -> bool:
-        return self.comes_last and all(meaning(value) in OUTCOMES for value in set(self.values) - {None})
+        return comes_last(self.name) and all(meaning(value) in OUTCOMES for value in set(self.values) - {None})
 
 
 def read_columns(people: People, *, known_as_text: Collection[str]) -> tuple[list[ReadColumn], list[str]]:
@@ -73,7 +72,7 @@ def read_columns(people: People, *, known_as_text: Collection[str]) -> tuple[lis
             continue
         name = tidy(CANVAS_ID.sub("", heading) if is_canvas else heading)[:LONGEST_NAME]
         name = name or _("Column %(number)d") % {"number": place + 1}
-        words = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
+        words = _words(name)
         if LATENESS.search(name):
             column = _lateness(table, rows, place, parts)
         else:
@@ -88,15 +87,23 @@ def read_columns(people: People, *, known_as_text: Collection[str]) -> tuple[lis
         if column.is_number and len(maxima) == 1 and isinstance(maximum := maxima.pop(), float) and maximum > 0:
             column.out_of = maximum
         column.is_sensitive = bool(SENSITIVE.search(words))
-        column.comes_last = bool(LATE_IN_TERM.search(words))
-        if (CANVAS_TOTAL.search(name) and is_canvas) or re.match(r"total\b|course total", words):
-            column.comes_last = True
+        if TOTAL.search(words):
+            # Canvas has a dozen, which say the same.
             column.is_wanted = column.is_wanted and (not is_canvas or words == "current score")
             column.remarks.append(_("A total of the other columns, so it can give the outcome away."))
         column.name = next(each for each in _numbered(column.name) if column_key(each) not in taken)
         taken.add(column_key(column.name))
         columns.append(column)
     return columns, empty
+
+
+def comes_last(name: str) -> bool:
+    """Whether a heading is that of an outcome or a total, which follows from the other columns."""
+    return bool(LATE_IN_TERM.search(_words(name)) or TOTAL.search(_words(name)))
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
 
 
 def _numbered(name: str) -> Iterator[str]:

@@ -16,7 +16,7 @@ from eduadapt.courses.queries.access import course_for_teacher, staged_file_for
 from eduadapt.courses.services.staging import stage_file
 from eduadapt.jobs.queries import latest_job
 from eduadapt.portraits.forms.tables import ColumnsForm, FactsUploadForm
-from eduadapt.portraits.importing.columns import ReadColumn
+from eduadapt.portraits.importing.columns import ReadColumn, comes_last
 from eduadapt.portraits.importing.people import at_row
 from eduadapt.portraits.models import ImportedColumn, ImportedTable
 from eduadapt.portraits.models.tables import AT_THE_END, BEFORE_THE_START, column_key
@@ -104,8 +104,7 @@ def _guess(table: ImportedTable, read: ReadColumn, reading: Reading) -> Imported
         out_of=read.out_of,
         is_sensitive=earlier.is_sensitive if earlier else read.is_sensitive,
         is_shown_to_students=bool(earlier and earlier.is_shown_to_students),
-        known_at=None if table.is_history else timezone.now(),
-        known_week=(AT_THE_END if read.comes_last else BEFORE_THE_START) if table.is_history else None,
+        known_week=(AT_THE_END if comes_last(read.name) else BEFORE_THE_START) if table.is_history else None,
     )
 
 
