@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesClassifier, GradientBoostingClassifier
+from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from eduadapt.portraits.prediction.inputs import Encoding, Flags, Matrix
@@ -21,15 +21,9 @@ DECIMALS = 8
 
 
 def forest(matrix: Matrix, passed: Flags, trees: int) -> list[Model]:
-    """Extremely randomised trees (Geurts, Ernst and Wehenkel 2006)."""
-    is_large = len(passed) > MOST_FOR_A_TREE
-    grown = ExtraTreesClassifier(
-        trees,
-        min_samples_leaf=3,
-        max_features=0.33,
-        bootstrap=is_large,
-        max_samples=MOST_FOR_A_TREE if is_large else None,
-        random_state=0,
+    """A random forest (Breiman 2001)."""
+    grown = RandomForestClassifier(
+        trees, min_samples_leaf=4, max_features=0.3, max_samples=min(len(passed), MOST_FOR_A_TREE), random_state=0
     )
     return [from_forest(grown.fit(matrix, passed))]
 
@@ -71,7 +65,7 @@ def single_tree(matrix: Matrix, passed: Flags, encoding: Encoding, options: Opti
     return [Branching(root, starts, is_number)]
 
 
-def from_forest(grown: ExtraTreesClassifier) -> Trees:
+def from_forest(grown: RandomForestClassifier) -> Trees:
     trees = [each.tree_ for each in grown.estimators_]
     return _joined(trees, [tree.value[:, 0, 1] / len(trees) for tree in trees])
 

@@ -17,8 +17,10 @@ from eduadapt.trees.examples import Floats, first_best
 FUSION_WEIGHTS = [step / 10 for step in range(11)]
 # By the number of folds held out. More trees only steady a forest, so those that are not kept can be smaller.
 FOREST_SIZES = (200, 50, 25)
-# Prior standard deviations in the ensemble: of a weight from the others, of their sum from 1, and of the intercept.
-WEIGHT_SPREAD, SLOPE_SPREAD, INTERCEPT_SPREAD = 0.12, 0.2, 0.2
+# Half for the regression, and half for the two kinds of trees.
+USUAL_WEIGHTS = (0.5, 0.25, 0.25)
+# Prior standard deviations in the ensemble: of a weight from its usual share, of their sum from 1, and of the intercept.
+WEIGHT_SPREAD, SLOPE_SPREAD, INTERCEPT_SPREAD = 0.12, 0.15, 0.2
 
 
 class Learner(Enum):
@@ -60,20 +62,20 @@ def _fuse(chances: list[Floats], passed: Flags) -> Mix:
 
 
 def _stack(chances: list[Floats], passed: Flags) -> Mix:
-    """Weigh and calibrate in one regression on the members' log-odds, shrunk towards their plain mean."""
+    """Weigh and calibrate in one regression on the members' log-odds, shrunk towards the usual weights."""
     count, base = len(chances), float(np.log(passed.mean() / (1 - passed.mean())))
     design = np.column_stack([to_log_odds(np.array(chances)).T - base, np.ones(len(passed))])
-    plain = np.append(np.full(count, 1 / count), 0)
+    usual = np.append(USUAL_WEIGHTS, 0)
     precision = np.diag(np.append(np.zeros(count), INTERCEPT_SPREAD**-2))
     precision[:count, :count] = (np.eye(count) - 1 / count) / WEIGHT_SPREAD**2 + SLOPE_SPREAD**-2
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        log_odds, pull = design @ weights + base, precision @ (weights - plain)
-        value = (np.logaddexp(0, log_odds) - passed * log_odds).sum() + pull @ (weights - plain) / 2
+        log_odds, pull = design @ weights + base, precision @ (weights - usual)
+        value = (np.logaddexp(0, log_odds) - passed * log_odds).sum() + pull @ (weights - usual) / 2
         return float(value), (to_chance(log_odds) - passed) @ design + pull
 
     bounds = [(0, np.inf)] * count + [(-np.inf, np.inf)]
-    *weights, shift = minimize(loss, plain, jac=True, method="L-BFGS-B", bounds=bounds).x.tolist()
+    *weights, shift = minimize(loss, usual, jac=True, method="L-BFGS-B", bounds=bounds).x.tolist()
     return Mix(weights, shift + base * (1 - sum(weights)))
 
 
