@@ -315,6 +315,10 @@ class Migration(migrations.Migration):
                 ("trained_at", models.DateTimeField(blank=True, null=True)),
                 ("predicted_at", models.DateTimeField()),
                 (
+                    "outcome_began_at",
+                    models.DateTimeField(blank=True, help_text="In this class. No later fact is used.", null=True),
+                ),
+                (
                     "forecast",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE, related_name="model", to="portraits.forecast"
