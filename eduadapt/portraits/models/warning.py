@@ -58,6 +58,7 @@ class PassModel(models.Model):
     held_out = models.JSONField(default=list, blank=True)
     trained_at = models.DateTimeField(null=True, blank=True)
     predicted_at = models.DateTimeField()
+    outcome_began_at = models.DateTimeField(null=True, blank=True, help_text="In this class. No later fact is used.")
 
     def __str__(self) -> str:
         return str(self.forecast.course)

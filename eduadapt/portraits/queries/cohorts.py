@@ -29,6 +29,7 @@ class Cohort:
     columns: list[Column] = field(default_factory=list)  # known by the point of term, and before the outcome
     later: list[Column] = field(default_factory=list)
     withdrawn: int = 0
+    outcome_began: datetime | None = None
     problem: str = ""
 
     @property
@@ -70,7 +71,8 @@ class TrainingSet:
 
 def training_set(forecast: Forecast, now: datetime) -> TrainingSet:
     course = forecast.course
-    this_class, moment = _course_cohort(forecast, course, now, now)
+    this_class = _course_cohort(forecast, course, now, now)
+    moment = this_class.outcome_began or now
     day = (moment.astimezone(ZoneInfo(course.time_zone)).date() - course.starts_on).days if course.starts_on else None
     tables = list(forecast.histories.order_by("published_at").prefetch_related("columns"))
     # The first to sit a quiz are no fair sample of a class, but a teacher's column of outcomes is meant to be used.
@@ -102,18 +104,18 @@ def _past_course(forecast: Forecast, course: Course, day: int | None, now: datet
         return Cohort(course.title, problem=_("Give both courses the date when term starts, under Settings."))
     # Whole days, so that the table, and with it the model, changes at most once a day.
     same_point = datetime.combine(course.starts_on + timedelta(days=day), time.min, ZoneInfo(course.time_zone))
-    return _course_cohort(forecast, course, min(same_point, now), now)[0]
+    return _course_cohort(forecast, course, min(same_point, now), now)
 
 
-def _course_cohort(forecast: Forecast, course: Course, moment: datetime, now: datetime) -> tuple[Cohort, datetime]:
-    """As of `moment` or, if that is earlier, of just before the first outcome. The moment used comes back too."""
+def _course_cohort(forecast: Forecast, course: Course, moment: datetime, now: datetime) -> Cohort:
+    """As of `moment` or, if that is earlier, of just before the first outcome."""
     outcomes = outcomes_in(forecast, course, now)
     if outcomes.began:
         moment = min(moment, outcomes.began - AN_INSTANT)
     table = facts_at(course, moment, leave_out=outcomes.origins)
     passed = [outcomes.passed.get(learner) for learner in table.learners]
     withdrawn = course.enrolments.filter(status=Enrolment.Status.WITHDRAWN).count()
-    return Cohort(course.title, table.learners, passed, table.columns, withdrawn=withdrawn), moment
+    return Cohort(course.title, table.learners, passed, table.columns, withdrawn=withdrawn, outcome_began=outcomes.began)
 
 
 def _history(forecast: Forecast, table: ImportedTable, day: float) -> Cohort:

@@ -33,6 +33,7 @@ def predict_passing(run: Run) -> None:
     model = PassModel.objects.filter(forecast=forecast).first() or PassModel(forecast=forecast)
     _learn(model, forecast, training, run)
     model.is_trial, model.predicted_at = training.is_trial, now
+    model.outcome_began_at = training.this_class.outcome_began
     model.summary = summary_of(forecast, training, model.held_out)
     risks = list(_risks(model, training))
     trails = dict(model.risks.exclude(learner=None).values_list("learner", "trail")) if model.pk else {}
