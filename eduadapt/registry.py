@@ -10,7 +10,6 @@ if TYPE_CHECKING:
 
     from eduadapt.courses.copies import Copying
     from eduadapt.courses.models import Activity, Course
-    from eduadapt.portraits.facts import Facts
 
 
 @dataclass(frozen=True)
@@ -35,16 +34,6 @@ class Notice:
     course_id: UUID
     text: str
     link: str
-
-
-@dataclass(frozen=True)
-class Questions:
-    """A questionnaire, whose items the class portrait can chart."""
-
-    key: str  # the same in a copy of the course
-    title: str
-    link: str  # to its results for the whole class
-    answers: "Callable[[], Iterable[Facts]] | None"  # None if they are anonymous
 
 
 activity_kinds: dict[str, ActivityKind] = {}
@@ -74,8 +63,8 @@ def announce_facts(course_id: UUID) -> None:
         listener(course_id)
 
 
-# Each takes a course, and yields its questionnaires.
-question_sources: list[Callable[["Course"], Iterable[Questions]]] = []
+# Each takes a course, and links to results that exist only for the whole class, and so are no student's facts.
+anonymous_finders: list[Callable[["Course"], Iterable[Notice]]] = []
 
 # Each takes the courses on a teacher's page, and makes a fixed number of queries.
 notice_finders: list[Callable[["list[Course]"], Iterable[Notice]]] = []
@@ -85,5 +74,6 @@ def notices_for(courses: "list[Course]") -> list[Notice]:
     return [notice for finder in notice_finders for notice in finder(courses)]
 
 
-# Dotted paths, so that only the demo imports them. Each takes the demo course and adds simulated content to it.
+# Dotted paths, so that only the demo imports them. Each adds simulated content to a `simulation.Term`:
+# first last year's, and then this year's, which is a copy of it.
 demo_builders: list[str] = []

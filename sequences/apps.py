@@ -11,7 +11,7 @@ class SequencesConfig(AppConfig):
         from eduadapt.jobs.kinds import register_job
         from sequences.models.questionnaires import QUESTIONNAIRE
         from sequences.queries.access import studies_with_step
-        from sequences.queries.item_facts import questions_of
+        from sequences.queries.questionnaires import anonymous_results
         from sequences.services.analysing import ANALYSE
         from sequences.services.answering import move_answers
         from sequences.services.copying import copy_for_new_term
@@ -35,7 +35,7 @@ class SequencesConfig(AppConfig):
         )
         registry.course_tabs["traits"] = registry.CourseTab(label=_("Traits"), route="sequences:traits")
         registry.learner_mergers.append(move_answers)
-        registry.question_sources.append(questions_of)
+        registry.anonymous_finders.append(anonymous_results)
         registry.course_copiers.append(copy_for_new_term)
         registry.fact_sources += [
             f"sequences.queries.facts.{name}_facts" for name in ("trait", "study", "questionnaire")

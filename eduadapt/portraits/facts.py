@@ -57,6 +57,8 @@ QUIZ_BAND = "band:"
 # Each is followed by a name.
 TOPIC = "topic:"
 TRAIT = "trait:"
+# Starts the key of each item of a questionnaire.
+ITEM = "item:"
 # Columns stand in the order of how their keys begin, and any others after these.
 ORDER = (GROUP, "scores:", "homework:", "stage:", TOPIC, "type:", DAYS_INACTIVE, "habit:", QUIZ_SCORE, QUIZ_BAND, TRAIT)
 

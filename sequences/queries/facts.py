@@ -10,7 +10,7 @@ from assessment.models import Quiz
 from assessment.queries.facts import QuizAt
 from eduadapt.courses.models import Course
 from eduadapt.courses.names import key
-from eduadapt.portraits.facts import TRAIT, Facts, Kind, Measure, Said, facts_of
+from eduadapt.portraits.facts import ITEM, TRAIT, Facts, Kind, Measure, Said, facts_of
 from eduadapt.portraits.queries.course_facts import days_inactive
 from sequences.models import Completion, ImportedScore, Study
 from sequences.models.questionnaires import AGREEMENT, Item, Questionnaire, Reply
@@ -58,7 +58,7 @@ def questionnaire_facts(course: Course, moment: datetime) -> Iterator[Facts]:
         for item in items.select_related("scale__trait", "scale__part_of__trait"):
             wordings[key(item.text)] += 1
             measure = _measure(
-                item, f"item:{activity.lineage}:{wordings[key(item.text)]}:{key(item.text)}", activity.title
+                item, f"{ITEM}{activity.lineage}:{wordings[key(item.text)]}:{key(item.text)}", activity.title
             )
             given = [
                 Said(learner, each[item.key], at) for learner, each, at in replies if each.get(item.key) is not None

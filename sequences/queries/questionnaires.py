@@ -4,8 +4,10 @@ from uuid import UUID
 
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 
-from eduadapt.courses.models import Enrolment, Result
+from eduadapt import registry
+from eduadapt.courses.models import Course, Enrolment, Result
 from eduadapt.courses.queries.access import Visitor, activity_for_teacher, enrolment_for_student
 from eduadapt.courses.queries.assignments import assignment_for
 from eduadapt.courses.queries.work import FINISHED
@@ -42,3 +44,11 @@ def is_frozen(questionnaire: Questionnaire) -> bool:
 
 def has_answers(questionnaire: Questionnaire) -> bool:
     return questionnaire.replies.exists() or is_frozen(questionnaire)
+
+
+def anonymous_results(course: Course) -> list[registry.Notice]:
+    anonymous = Questionnaire.objects.filter(activity__course=course, is_anonymous=True)
+    return [
+        registry.Notice(course.pk, title, reverse("sequences:questionnaire_results", args=[pk]))
+        for pk, title in anonymous.order_by("activity__created_at").values_list("pk", "activity__title")
+    ]

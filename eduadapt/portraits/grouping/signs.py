@@ -1,4 +1,4 @@
-"""What the rules of "needs attention" look at. Classmates are the yardstick, so a holiday or a hard quiz flags nobody."""
+"""What the rules of "needs attention" look at. Classmates are the yardstick, so a holiday flags nobody."""
 
 from bisect import insort
 from collections import Counter, defaultdict

@@ -11,7 +11,6 @@ from django.db.models import Exists, F, OuterRef
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from eduadapt import registry
 from eduadapt.accounts.models import User
 from eduadapt.courses.models import Course, Enrolment
 from eduadapt.drawing import spread_bar
@@ -19,8 +18,8 @@ from eduadapt.portraits.facts import CATEGORIES, GROUP, Column, FactTable, Kind,
 from eduadapt.portraits.figures import figures_for_teachers
 from eduadapt.portraits.grouping.differences import FEWEST_ON_A_SIDE, Difference, Verdict, differences
 from eduadapt.portraits.queries.class_charts import SHARES
-from eduadapt.portraits.queries.facts import enrolled_learners, facts_at
-from eduadapt.portraits.queries.splits import Split, part_of, questionnaires_of, with_answers
+from eduadapt.portraits.queries.facts import facts_at
+from eduadapt.portraits.queries.splits import Split, part_of
 from eduadapt.portraits.wording import word_typical, word_value
 
 MOST_CATEGORIES_NAMED = 4
@@ -136,16 +135,11 @@ def apart(first: Side, second: Side) -> tuple[Side, Side]:
     return first, second
 
 
-def compare(table: FactTable, first: Side, second: Side, questions: registry.Questions | None) -> list[Line]:
-    """A line for each fact, or each of these questions, that is known on both sides."""
-    own = with_answers(table, questions) if questions else table
-    firsts = [part_of(column, first.places) for column in own.columns]
+def compare(columns: list[Column], first: Side, second: Side) -> list[Line]:
+    """A line for each of this class's columns that is known on both sides."""
+    firsts = [part_of(column, first.places) for column in columns]
     if second.other is None:
-        seconds = [part_of(column, second.places) for column in own.columns]
-    elif questions:
-        course, moment = second.other
-        same = next((each for each in questionnaires_of(course) if each.key == questions.key), None)
-        seconds = with_answers(FactTable(enrolled_learners(course), [], moment), same).columns
+        seconds = [part_of(column, second.places) for column in columns]
     else:
         # Days since any work depend on the day of the week and on holidays, more than on the class.
         seconds = [column for column in facts_at(*second.other).columns if column.measure.kind != Kind.DAYS]

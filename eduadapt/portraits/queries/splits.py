@@ -2,14 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from eduadapt import registry
 from eduadapt.courses.models import Course
-from eduadapt.portraits.combining import table_of
-from eduadapt.portraits.facts import CATEGORIES, GROUP, Column, FactTable
+from eduadapt.portraits.facts import CATEGORIES, GROUP, ITEM, QUIZ_BAND, Column, FactTable
 
 # A fact with more categories than this divides a class into scraps.
 MOST_PARTS = 12
@@ -34,15 +32,15 @@ def splits_of(course: Course, table: FactTable) -> list[Split]:
     groups = dict(course.enrolments.values_list("learner", "group__name"))
     by_group = split_of(GROUP, _("Group"), map(groups.get, table.learners), _("No group"))
     others = (
-        split_of(column.measure.key, column.measure.name, column.values, _("Not known"))
+        split_of(measure.key, measure.name, column.values, _("Not known"))
         for column in table.columns
-        if column.measure.kind in CATEGORIES and column.measure.key != GROUP
+        if (measure := column.measure).kind in CATEGORIES and measure.key != GROUP and not measure.key.startswith(ITEM)
     )
-    return [
-        each
-        for each in (by_group, *others)
-        if len(each.parts) > 1 and (each is by_group or len(each.parts) <= MOST_PARTS)
-    ]
+    # Traits come before the bands of every quiz.
+    few = sorted(
+        (each for each in others if len(each.parts) <= MOST_PARTS), key=lambda each: each.key.startswith(QUIZ_BAND)
+    )
+    return [each for each in (by_group, *few) if len(each.parts) > 1]
 
 
 def part_of(column: Column, places: Sequence[int]) -> Column:
@@ -52,12 +50,10 @@ def part_of(column: Column, places: Sequence[int]) -> Column:
     return Column(column.measure, [column.values[place] for place in places], out_of, estimated)
 
 
-def questionnaires_of(course: Course) -> list[registry.Questions]:
-    return [each for source in registry.question_sources for each in source(course)]
-
-
-def with_answers(table: FactTable, questions: registry.Questions | None) -> FactTable:
-    """The same students at the same moment, with a column for each of these questions instead."""
-    if questions is None or questions.answers is None:
-        return replace(table, columns=[])
-    return table_of(table.learners, questions.answers(), table.moment)
+def families_of(table: FactTable) -> dict[str, list[Column]]:
+    """The columns by heading, the overall ones first."""
+    families: dict[str, list[Column]] = {_("Overall"): []}
+    for column in table.columns:
+        if column.measure.key != GROUP:
+            families.setdefault(column.measure.family, []).append(column)
+    return {family: columns for family, columns in families.items() if columns}

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from eduadapt import registry
 from eduadapt.accounts.queries import signed_in
 from eduadapt.courses.models import Course
 from eduadapt.courses.queries.access import course_for_teacher
@@ -17,7 +18,7 @@ from eduadapt.portraits.queries.class_charts import chart_rows, figure_of
 from eduadapt.portraits.queries.clusters import are_clusters_real, cluster_rows, cluster_split, clusters_of
 from eduadapt.portraits.queries.comparisons import apart, compare, comparison_rows, other_years, sides_of
 from eduadapt.portraits.queries.portraits import stored_table
-from eduadapt.portraits.queries.splits import questionnaires_of, splits_of, with_answers
+from eduadapt.portraits.queries.splits import families_of, splits_of
 from eduadapt.portraits.views.reports import page_or_file
 
 BARS_PER_PAGE = 100
@@ -29,18 +30,9 @@ MOST_MEMBERS = 100
 def charts(request: HttpRequest, course_id: UUID) -> HttpResponse:
     course = course_for_teacher(request.user, course_id)
     table, moment = _table(course)
-    facts = [column for column in table.columns if column.measure.key != GROUP]
-    families = list(dict.fromkeys(column.measure.family for column in facts))
-    families.sort(key=lambda family: family != _("Overall"))
-    questionnaires = questionnaires_of(course)
-    named = {each.key: each for each in questionnaires if each.answers}
-    shown = request.GET.get("show", "")
-    if shown not in (offered := [*families, *named]):
-        shown = offered[0] if offered else ""
-    if questions := named.get(shown):
-        columns = with_answers(table, questions).columns
-    else:
-        columns = [column for column in facts if column.measure.family == shown]
+    families = families_of(table)
+    shown = request.GET["show"] if request.GET.get("show") in families else next(iter(families), "")
+    columns = families.get(shown, [])
     splits = [each for each in [*splits_of(course, table), cluster_split(course, table)] if len(each.parts) > 1]
     split = next((each for each in splits if each.key == request.GET.get("split", GROUP)), None)
     per_page = min(MOST_CHARTS, max(1, BARS_PER_PAGE // (1 + len(split.parts if split else ()))))
@@ -53,10 +45,8 @@ def charts(request: HttpRequest, course_id: UUID) -> HttpResponse:
         view="charts",
         moment=moment,
         families=families,
-        named=named.values(),
-        anonymous=[each for each in questionnaires if not each.answers],
+        anonymous=[each for finder in registry.anonymous_finders for each in finder(course)],
         shown=shown,
-        heading=questions.title if questions else shown,
         splits=splits,
         split=split,
         page=page,
@@ -71,10 +61,9 @@ def comparison(request: HttpRequest, course_id: UUID) -> HttpResponse:
     by_key = {side.key: side for sides in own.values() for side in sides}
     first = by_key.get(request.GET.get("first", ""), by_key["all"])
     second = (by_key | {side.key: side for side in years}).get(request.GET.get("second", ""))
-    named = {each.key: each for each in questionnaires_of(course) if each.answers}
-    questions = named.get(request.GET.get("show", ""))
+    families, shown = families_of(table), request.GET.get("show", "")
     sides = apart(first, second) if second else None
-    lines = compare(table, *sides, questions) if sides else []
+    lines = compare(families.get(shown, table.columns), *sides) if sides else []
     lines.sort(key=lambda line: list(Verdict).index(line.difference.verdict))
     return page_or_file(
         request,
@@ -88,8 +77,8 @@ def comparison(request: HttpRequest, course_id: UUID) -> HttpResponse:
         can_compare=bool(years) or len(own) > 1,
         first=first,
         second=second,
-        named=named.values(),
-        questions=questions,
+        families=families,
+        shown=shown,
         sides=sides,
         lines=lines,
         clear=sum(line.is_clear for line in lines),
