@@ -14,12 +14,13 @@ from eduadapt.portraits.facts import Value
 from eduadapt.portraits.importing.people import People, at_row
 from eduadapt.portraits.models.tables import column_key
 from eduadapt.portraits.prediction.cells import OUTCOMES, ColumnKind, column_kind, meaning, read_cell
-from eduadapt.tables import PROBLEMS_LISTED, Row, Table
+from eduadapt.tables import PROBLEMS_LISTED, Row, Table, heading_key
 
 LONGEST_NAME = 140
 LONGEST_TEXT = 100
 EXCUSED = {"ex", "excused", "exempt"}
 FRACTION = re.compile(r"(.+?) ?(?:/| of ) ?([1-9]\d{0,3})")
+AMOUNT = re.compile(r"(.*\d) ([^\W\d]{2,}\.?)")
 SECRET = re.compile(r"\b(password|passcode|pin)\b")
 SENSITIVE = re.compile(
     r"\b(sex|gender|sexual\w*|age|birth\w*|dob|disab\w*|special (educational )?needs?|sen|send|iep|dyslexi\w*|health"
@@ -33,9 +34,9 @@ LATE_IN_TERM = re.compile(
 )
 
 # Canvas puts an assignment's id after its name, and another id next year.
-CANVAS_ID = re.compile(r" \(\d+\)$")
-GRADESCOPE_PART = re.compile(r"(.+) - (max points|submission time|lateness \(h:m:s\))", re.IGNORECASE)
-LATENESS = re.compile(r"lateness \(h:m:s\)$", re.IGNORECASE)
+CANVAS_ID = re.compile(r" ?[(（]\d+[)）]$")
+# How the keys of Gradescope's headings end.
+MAXIMUM, HANDED_IN, LATENESS = "maxpoints", "submissiontime", "latenesshms"
 DURATION = re.compile(r"(\d{1,6}):(\d\d):(\d\d)")
 
 
@@ -62,9 +63,9 @@ def read_columns(people: People, *, known_as_text: Collection[str]) -> tuple[lis
     `known_as_text` has the keys of the course's columns of categories, which stay so in a class that has only digits.
     """
     table, rows = people.table, [person.row for person in people.persons]
-    is_canvas = people.maxima is not None and table.find_column("section") is not None
+    is_canvas = people.maxima is not None and None not in (table.find_column("id"), table.find_column("section"))
     parts = _gradescope_parts(table)
-    folded = {place for (_name, part), place in parts.items() if not LATENESS.search(part)}
+    folded = {place for (_work, part), place in parts.items() if part != LATENESS}
     columns: list[ReadColumn] = []
     empty, taken = [], set[str]()
     for place, heading in enumerate(table.header):
@@ -73,7 +74,7 @@ def read_columns(people: People, *, known_as_text: Collection[str]) -> tuple[lis
         name = tidy(CANVAS_ID.sub("", heading) if is_canvas else heading)[:LONGEST_NAME]
         name = name or _("Column %(number)d") % {"number": place + 1}
         words = _words(name)
-        if LATENESS.search(name):
+        if heading_key(heading).endswith(LATENESS):
             column = _lateness(table, rows, place, parts)
         else:
             column = _column(table, rows, place, name, is_text=column_key(name) in known_as_text)
@@ -81,7 +82,7 @@ def read_columns(people: People, *, known_as_text: Collection[str]) -> tuple[lis
             empty.append(name)
             continue
         stated = [people.maxima.cells[place]] if people.maxima else []
-        if (maximum_place := parts.get((heading, "max points"))) is not None:
+        if (maximum_place := parts.get((place, MAXIMUM))) is not None:
             stated = [row.cells[maximum_place] for row in rows]
         maxima = {read_cell(cell, table.parse_number) for cell in set(stated)} - {None}
         if column.is_number and len(maxima) == 1 and isinstance(maximum := maxima.pop(), float) and maximum > 0:
@@ -111,22 +112,25 @@ def _numbered(name: str) -> Iterator[str]:
     yield from (f"{name} ({number})" for number in count(2))
 
 
-def _gradescope_parts(table: Table) -> dict[tuple[str, str], int]:
-    """Where each assignment's maximum, time and lateness stand."""
-    found = ((GRADESCOPE_PART.fullmatch(heading), place) for place, heading in enumerate(table.header))
-    return {(part[1], part[2].lower()): place for part, place in found if part and part[1] in table.header}
+def _gradescope_parts(table: Table) -> dict[tuple[int, str], int]:
+    """Where each assignment's maximum, time and lateness stand, by the place of its points."""
+    places = {heading_key(heading): place for place, heading in enumerate(table.header)}
+    parts = (MAXIMUM, HANDED_IN, LATENESS)
+    return {(at, part): places[key + part] for key, at in places.items() for part in parts if key + part in places}
 
 
-def _lateness(table: Table, rows: list[Row], place: int, parts: dict[tuple[str, str], int]) -> ReadColumn:
-    part = GRADESCOPE_PART.fullmatch(table.header[place])
+def _lateness(table: Table, rows: list[Row], place: int, parts: dict[tuple[int, str], int]) -> ReadColumn:
+    work = next((at for (at, _part), own in parts.items() if own == place), None)
     # Gradescope writes 00:00:00 for work that never came, which is not work on time.
-    handed_in = parts.get((part[1], "submission time"), place) if part else place
+    handed_in = place if work is None else parts.get((work, HANDED_IN), place)
     durations = (row.cells[handed_in] and DURATION.fullmatch(row.cells[place]) for row in rows)
     hours: list[Value | None] = [
         round(int(late[1]) + int(late[2]) / 60 + int(late[3]) / 3600, 2) if late else None for late in durations
     ]
-    name = _("%(work)s: hours late") % {"work": part[1][: LONGEST_NAME - 40]} if part else _("Hours late in all")
-    return ReadColumn(place, name, hours, is_number=True, is_wanted=part is None)
+    if work is None:
+        return ReadColumn(place, _("Hours late in all"), hours, is_number=True)
+    name = _("%(work)s: hours late") % {"work": tidy(table.header[work])[: LONGEST_NAME - 40]}
+    return ReadColumn(place, name, hours, is_number=True, is_wanted=False)
 
 
 def _column(table: Table, rows: list[Row], place: int, name: str, *, is_text: bool) -> ReadColumn:
@@ -135,6 +139,7 @@ def _column(table: Table, rows: list[Row], place: int, name: str, *, is_text: bo
     counts = Counter(texts)
     excused = {text for text in counts if meaning(text) in EXCUSED}
     read = {text: None if text in excused else read_cell(text, table.parse_number) for text in counts}
+    _read_amounts(read, table.parse_number)
     out_of = _read_fractions(read, table.parse_number)
     kind = column_kind(list(map(read.__getitem__, texts)))
     words = {text for text, value in read.items() if isinstance(value, str)}
@@ -164,6 +169,16 @@ def _column(table: Table, rows: list[Row], place: int, name: str, *, is_text: bo
     elif kind == ColumnKind.CONSTANT and len(rows) > 1:
         column.remarks.append(_("The same for everyone."))
     return column
+
+
+def _read_amounts(read: dict[str, Value | None], parse_number: Callable[[str], float]) -> None:
+    """Turn "12 min" into 12, where the column's amounts all have the same unit."""
+    amounts = {
+        text: part for text, value in read.items() if isinstance(value, str) and (part := AMOUNT.fullmatch(text))
+    }
+    if len({part[2].casefold().rstrip(".s") for part in amounts.values()}) == 1:
+        numbers = {text: read_cell(part[1], parse_number) for text, part in amounts.items()}
+        read |= {text: number for text, number in numbers.items() if isinstance(number, float)}
 
 
 def _read_fractions(read: dict[str, Value | None], parse_number: Callable[[str], float]) -> float | None:

@@ -60,7 +60,7 @@ def read_people(table: Table) -> People:
             people.maxima, cause = row, _("%(label)s gives each column's maximum.")
         elif (NOT_A_STUDENT.fullmatch(label) and not _is_a_code(label)) or SUMMARY_ROW.fullmatch(label):
             cause = _("%(label)s is not a student.")
-        elif not person.label and people.columns:
+        elif people.columns and not any(map(str.isalnum, person.label)):
             cause = _("It names nobody.")
         elif person.label and first != row.number:
             cause = _("It repeats row %(first)d.")

@@ -99,7 +99,7 @@ def test_real_gradebooks_come_in(bring, course, shared, name, first):
 
 def test_the_preview_names_what_it_cannot_take_and_the_rest_goes_in(preview, bring, course, student, classmate):
     text = (
-        "Marks so far\nName;Mark;Attended;Club;Password\nStudent;7,5;7/10;<b>Chess;x\nclassmate;ill;NA;<b>chess;y\n"
+        "Marks so far\nName;Mark;Attended;Club;Password\nStudent;7,5 pts;7/10;<b>Chess;x\nclassmate;ill;NA;<b>chess;y\n"
         "Stranger;4;1/10;-;z\n;3;;;\nAverage;5;;;\n"
     )
     page = preview(text).text

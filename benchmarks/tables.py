@@ -1,0 +1,125 @@
+"""Time the import of a table of facts and the gradebook, on simulated students.
+
+    python -m benchmarks.tables [--past 30000] [--columns 50]
+
+Pages are called through Django's test client, on a new SQLite database, and the times are CPU times.
+"""
+
+import argparse
+import os
+import random
+import resource
+import tempfile
+import time
+from collections.abc import Callable
+from statistics import median
+from typing import Any
+
+QUIZZES = 20
+
+
+def cpu(work: Callable[[], Any]) -> tuple[float, Any]:
+    start = time.process_time()
+    outcome = work()
+    return time.process_time() - start, outcome
+
+
+def simulated_file(students: int, columns: int) -> bytes:
+    chance = random.Random(0)
+    kinds: list[Callable[[], str]] = [
+        lambda: f"{chance.gauss(60, 15):.2f}",
+        lambda: str(chance.randrange(21)),
+        lambda: chance.choice(["north", "south", "east", "NA"]),
+    ]
+    lines = [",".join(["student", *(f"fact {at}" for at in range(columns)), "passed"])]
+    for student in range(students):
+        cells = (kinds[at % len(kinds)]() for at in range(columns))
+        lines.append(",".join([f"s{student}", *cells, chance.choice(["yes", "no"])]))
+    return "\n".join(lines).encode()
+
+
+def new_course() -> tuple[Any, Any]:
+    from django.test import Client
+
+    from eduadapt.accounts.models import User
+    from eduadapt.courses.models import Course
+
+    course, client = Course.objects.create(title="Speed"), Client(SERVER_NAME="localhost")
+    course.teachers.add(teacher := User.objects.create(username=str(course.pk), is_teacher=True))
+    client.force_login(teacher)
+    return course, client
+
+
+def time_import(about: str, students: int, columns: int) -> str:
+    from django.core.files.uploadedfile import SimpleUploadedFile
+
+    from eduadapt.jobs.models import Job
+    from eduadapt.jobs.running import Run
+    from eduadapt.portraits.queries.tables import IMPORT_TABLES, tables_of
+    from eduadapt.portraits.tasks.tables import import_tables
+
+    course, client = new_course()
+    sent = {"about": about, "file": SimpleUploadedFile("facts.csv", simulated_file(students, columns))}
+    previewing, page = cpu(lambda: client.post(f"/courses/{course.pk}/tables/", sent, follow=True))
+    answers = {f"keep-{at}": "on" for at in range(columns + 1)}
+    answers |= {"when": "0"} if about == "past" else {"when": "2020-01-01", "add": "on"}
+    confirming, _page = cpu(lambda: client.post(page.request["PATH_INFO"], answers))
+    jobs = Job.objects.filter(kind=IMPORT_TABLES, subject=course.pk)
+    jobs.update(state=Job.State.RUNNING, seat=str(course.pk))
+    working, _none = cpu(lambda: import_tables(Run(jobs.get())))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return (
+        f"{tables_of(course).get().students} students ({about}) × {columns}: preview {previewing:.2f} s, "
+        f"confirm {confirming:.2f} s, worker {working:.2f} s; peak so far {peak:.0f} MB"
+    )
+
+
+def time_gradebook(students: int) -> str:
+    from django.utils import timezone
+
+    from eduadapt.accounts.models import Learner
+    from eduadapt.courses.models import Activity, Assignment, Enrolment, Result
+
+    (course, client), chance = new_course(), random.Random(0)
+    learners = Learner.objects.bulk_create(Learner(name=f"Student {at}") for at in range(students))
+    Enrolment.objects.bulk_create(Enrolment(course=course, learner=learner) for learner in learners)
+    for number in range(QUIZZES):
+        quiz = Activity.objects.create(course=course, kind="quiz", title=f"Quiz {number + 1}", link="/")
+        Assignment.objects.create(activity=quiz, due_at=timezone.now())
+        results = [Result(activity=quiz, learner=each, out_of=20) for each in learners if chance.random() < 0.95]
+        for result in results:
+            result.score, result.is_exact = chance.randrange(21), chance.random() < 0.8
+            result.band_number = int(result.score // 7)
+            result.band = ("Low", "Middle", "High")[result.band_number]
+            result.confidence = None if result.is_exact else chance.uniform(0.8, 1)
+        Result.objects.bulk_create(results)
+    address = f"/courses/{course.pk}/gradebook/"
+    calls = [cpu(lambda: client.get(address)) for _ in range(9)]
+    if b"Quiz 20" not in calls[0][1].content:
+        raise SystemExit("The gradebook did not open.")
+    as_csv, as_xlsx = (cpu(lambda each=each: client.get(address, {"format": each}))[0] for each in ("csv", "xlsx"))  # type: ignore[misc]
+    page = 1000 * median(seconds for seconds, _page in calls)
+    return f"Gradebook of {students} × {QUIZZES}: page {page:.0f} ms, CSV {as_csv:.2f} s, XLSX {as_xlsx:.2f} s"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--past", type=int, default=30_000)
+    parser.add_argument("--columns", type=int, default=50)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.pop("DATABASE_URL", None)
+        os.environ |= {"EDUADAPT_HOME": home, "DJANGO_SETTINGS_MODULE": "eduadapt.settings"}
+        import django
+        from django.core.management import call_command
+
+        django.setup()
+        call_command("migrate", verbosity=0)
+        for students in (30, 300, 3000):
+            print(time_gradebook(students), flush=True)
+        for about, students in (("class", 300), ("class", 3000), ("past", options.past)):
+            print(time_import(about, students, options.columns), flush=True)
+
+
+if __name__ == "__main__":
+    main()
