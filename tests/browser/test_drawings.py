@@ -19,7 +19,7 @@ SERIES = [
 ]
 
 
-@pytest.fixture(scope="module", params=[360, 1280])
+@pytest.fixture(params=[360, 1280])
 def page(new_page, request):
     drawings = [
         f'<div style="overflow: auto">{tree_drawing(TREE, title="Tree")}</div>',
