@@ -35,7 +35,9 @@ def attention_notices(courses: list[Course]) -> Iterator[registry.Notice]:
     listed = (_listed_by(edited.get(course.pk) or AttentionRules(course=course)) for course in running)
     for pk, count in Enrolment.objects.filter(reduce(or_, listed, NOBODY)).values_list("course").annotate(Count("pk")):
         words = ngettext("%(count)d student needs attention", "%(count)d students need attention", count)
-        yield registry.Notice(pk, words % {"count": count}, reverse("portraits:attention", args=[pk]))
+        yield registry.Notice(
+            pk, words % {"count": count}, reverse("portraits:attention", args=[pk], fragment="attention")
+        )
 
 
 def _thresholds(rules: AttentionRules) -> dict[str, int]:

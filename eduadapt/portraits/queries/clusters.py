@@ -1,7 +1,7 @@
 """The clusters that the worker found, described by what sets each apart."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -70,7 +70,7 @@ def are_clusters_real(course: Course) -> bool:
 
 def cluster_split(course: Course, table: FactTable) -> Split:
     numbers = dict(_placed(course).values_list("enrolment__learner", "cluster"))
-    names = {number: _name(number) for number in set(numbers.values())}
+    names: dict[int | None, str] = {each: _name(each) for each in set(numbers.values()) if each is not None}
     return split_of(CLUSTER, _("Cluster"), (names.get(numbers.get(each)) for each in table.learners), _("Not known"))
 
 
@@ -101,7 +101,9 @@ def _marks(columns: list[Column], values: np.ma.MaskedArray, places: list[int]) 
         if abs(distances[at]) < LEAST_DISTANCE or len(marks) == MOST_MARKS:
             break
         column = columns[at]
-        if families[column.measure.family] < MOST_OF_A_FAMILY:
+        if families[column.measure.family] < MOST_OF_A_FAMILY and all(
+            each.measure.name != column.measure.name for each in marks
+        ):
             mark = Mark(
                 column.measure, bool(distances[at] > 0), word_typical(part_of(column, places)), word_typical(column)
             )
@@ -111,7 +113,7 @@ def _marks(columns: list[Column], values: np.ma.MaskedArray, places: list[int]) 
     return marks
 
 
-def cluster_rows(clusters: list[Cluster], *, are_real: bool) -> Iterator[list[object]]:
+def cluster_rows(clusters: list[Cluster], *, are_real: bool) -> Iterator[Sequence[object]]:
     yield [_("Student"), _("Group"), _("Cluster"), _("Description"), _("Only a convenient division")]
     for cluster in clusters:
         description = cluster.description

@@ -8,6 +8,7 @@ from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from django.db.models import Exists, F, OuterRef
+from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
@@ -19,10 +20,11 @@ from eduadapt.portraits.figures import figures_for_teachers
 from eduadapt.portraits.grouping.differences import FEWEST_ON_A_SIDE, Difference, Verdict, differences
 from eduadapt.portraits.queries.class_charts import SHARES
 from eduadapt.portraits.queries.facts import facts_at
+from eduadapt.portraits.queries.portraits import stored_table
 from eduadapt.portraits.queries.splits import Split, part_of
 from eduadapt.portraits.wording import word_typical, word_value
 
-MOST_CATEGORIES_NAMED = 4
+MOST_CATEGORIES_NAMED = 6
 
 
 @dataclass(frozen=True)
@@ -33,16 +35,23 @@ class Side:
     name: str
     places: Sequence[int] = ()
     split_key: str = ""
-    other: tuple[Course, datetime] | None = None
+    other: Course | None = None
+    moment: datetime | None = None  # None takes in all that is known, such as marks that came after the end
+
+    @property
+    def short_name(self) -> str:
+        return _("Other course") if self.other else self.name
 
 
 @dataclass(frozen=True)
 class Half:
     """One side's part of a line."""
 
-    side: str
+    side: Side
     column: Column
-    ends: tuple[float, float]
+    # The same in both halves: the ends of the scale, or the categories to name.
+    ends: tuple[float, float] = (0, 1)
+    categories: Sequence[Value] = ()
 
     @cached_property
     def known(self) -> list[Value]:
@@ -50,12 +59,12 @@ class Half:
 
     @cached_property
     def words(self) -> str:
-        if not self.known or self.column.measure.kind not in CATEGORIES:
+        if not self.categories:
             typical = word_typical(self.column)
             return _("about %(value)s") % {"value": typical} if any(self.column.estimated or ()) else typical
-        counts = Counter(self.known).most_common()
-        shares = [f"{name} {count / len(self.known):.0%}" for name, count in counts[:MOST_CATEGORIES_NAMED]]
-        return ", ".join(shares + ["…"] * (len(counts) > MOST_CATEGORIES_NAMED))
+        counts = Counter(self.known)
+        shares = [f"{name} {counts[name] / len(self.known):.0%}" for name in self.categories if counts[name]]
+        return ", ".join(shares + ["…"] * (len(counts) > len(shares)))
 
     @cached_property
     def quartiles(self) -> list[float]:
@@ -70,7 +79,7 @@ class Half:
 
     @property
     def drawing(self) -> SafeString | None:
-        title = f"{self.side}: {self.words} ({self.middle_half})"
+        title = f"{self.side.short_name}: {self.words} ({self.middle_half})"
         return spread_bar(None, self.quartiles, title=title, ends=self.ends) if self.quartiles else None
 
 
@@ -86,20 +95,20 @@ class Line:
 
     @property
     def verdict(self) -> str:
-        is_first_higher = self.difference.is_first_higher
-        higher = _("Higher in %(side)s") % {"side": self.halves[not is_first_higher].side}
+        findings = {True: _("%(side)s: higher"), False: _("%(side)s: lower"), None: _("They differ")}
+        finding = findings[self.difference.is_first_higher] % {"side": self.halves[0].side.name}
         words = {
             Verdict.CLEAR: _("%(finding)s, by more than chance."),
             Verdict.HINT: _("%(finding)s, but with so many comparisons that could be chance."),
             Verdict.CHANCE: _("Any difference could be chance."),
             Verdict.TOO_FEW: _("Too few to tell: it takes %(fewest)d on each side."),
         }[self.difference.verdict]
-        return words % {"finding": _("They differ") if is_first_higher is None else higher, "fewest": FEWEST_ON_A_SIDE}
+        return words % {"finding": finding, "fewest": FEWEST_ON_A_SIDE}
 
 
 def sides_of(table: FactTable, splits: list[Split]) -> dict[str, list[Side]]:
     """By the heading that they stand under."""
-    sides = {_("This course"): [Side("all", _("Whole class"), range(len(table.learners)))]}
+    sides = {_("This course"): [Side("all", _("This class"), range(len(table.learners)))]}
     for split in splits:
         sides.setdefault(split.name, []).extend(
             Side(f"{split.key}={part}", part if split.key == GROUP else f"{split.name}: {part}", places, split.key)
@@ -118,9 +127,11 @@ def other_years(teacher: User, course: Course, now: datetime) -> list[Side]:
         named = {"course": f"{other.title} ({other.starts_on.year})" if other.starts_on else other.title}
         end = min(now, datetime.combine(other.ends_on, time.max, ZoneInfo(other.time_zone))) if other.ends_on else now
         if course.starts_on and other.starts_on and (same := now + (other.starts_on - course.starts_on)) < end:
-            sides.append(Side(f"same={other.pk}", _("%(course)s at this point of term") % named, other=(other, same)))
+            sides.append(
+                Side(f"same={other.pk}", _("%(course)s at this point of term") % named, other=other, moment=same)
+            )
         name = _("%(course)s at the end of term") if other.has_ended else _("%(course)s today")
-        sides.append(Side(f"end={other.pk}", name % named, other=(other, end)))
+        sides.append(Side(f"end={other.pk}", name % named, other=other))
     return sides
 
 
@@ -141,11 +152,13 @@ def compare(columns: list[Column], first: Side, second: Side) -> list[Line]:
     if second.other is None:
         seconds = [part_of(column, second.places) for column in columns]
     else:
+        stored = None if second.moment else stored_table(second.other)
+        theirs = stored or facts_at(second.other, second.moment or timezone.now())
         # Days since any work depend on the day of the week and on holidays, more than on the class.
-        seconds = [column for column in facts_at(*second.other).columns if column.measure.kind != Kind.DAYS]
+        seconds = [column for column in theirs.columns if column.measure.kind != Kind.DAYS]
     by_key = {column.measure.key: column for column in seconds}
     pairs = [
-        _halves((first.name, column), (second.name, by_key[key]))
+        _alike(Half(first, column), Half(second, by_key[key]))
         for column in firsts
         if (key := column.measure.key) in by_key
         and key not in (GROUP, first.split_key, second.split_key)
@@ -157,16 +170,22 @@ def compare(columns: list[Column], first: Side, second: Side) -> list[Line]:
     return [Line(pair[0].column.measure, pair, each) for pair, each in zip(pairs, found, strict=True)]
 
 
-def _halves(first: tuple[str, Column], second: tuple[str, Column]) -> tuple[Half, Half]:
-    """Both on one scale."""
-    numbers = [value for value in first[1].values + second[1].values if isinstance(value, int | float)]
-    ends = (0.0, 1.0) if first[1].measure.kind in SHARES else (min(numbers, default=0), max(numbers, default=0))
-    return Half(*first, ends), Half(*second, ends)
+def _alike(first: Half, second: Half) -> tuple[Half, Half]:
+    """Both on one scale, or with the commonest categories in one order."""
+    measure, known = first.column.measure, first.known + second.known
+    if measure.kind in CATEGORIES:
+        common = [value for value, _count in Counter(known).most_common(MOST_CATEGORIES_NAMED)]
+        ordered = [each for each in dict.fromkeys([*measure.levels, *common]) if each in common]
+        return replace(first, categories=ordered), replace(second, categories=ordered)
+    if measure.kind in SHARES or not known:
+        return first, second
+    ends = (float(min(known)), float(max(known)))
+    return replace(first, ends=ends), replace(second, ends=ends)
 
 
 def comparison_rows(lines: list[Line]) -> Iterator[list[object]]:
     yield [_("Heading"), _("Fact or question"), _("Who"), _("Students"), _("Typical"), _("Middle half"), _("Verdict")]
     for line in lines:
         for half in line.halves:
-            named = [line.measure.family, line.measure.name, half.side]
+            named = [line.measure.family, line.measure.name, half.side.name]
             yield [*named, len(half.known), half.words, half.middle_half, line.verdict]

@@ -51,9 +51,9 @@ def part_of(column: Column, places: Sequence[int]) -> Column:
 
 
 def families_of(table: FactTable) -> dict[str, list[Column]]:
-    """The columns by heading, the overall ones first."""
-    families: dict[str, list[Column]] = {_("Overall"): []}
+    """The columns by the heading that they stand under."""
+    families: dict[str, list[Column]] = {}
     for column in table.columns:
         if column.measure.key != GROUP:
             families.setdefault(column.measure.family, []).append(column)
-    return {family: columns for family, columns in families.items() if columns}
+    return families

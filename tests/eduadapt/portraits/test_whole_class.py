@@ -85,7 +85,7 @@ def test_named_answers_are_charted_and_anonymous_ones_only_linked(get, course, s
 
 def test_two_groups_are_compared_in_words_and_nobody_stands_on_both_sides(get, quiz):
     rows = {(row[1], row[2]): row[3:] for row in rows_of(get("comparison", second="group=8B", download="csv"))}
-    assert rows["Mean score", "8B"] == ["8", "34%", "33% to 36%", "Higher in Everyone else, by more than chance."]
+    assert rows["Mean score", "8B"] == ["8", "34%", "33% to 36%", "Everyone else: higher, by more than chance."]
     assert rows["Gender", "Everyone else"][::3] == ["10", "Any difference could be chance."]
     assert "Nothing is known on both sides" in text_of(get("comparison", first="group=8B", second="group=8B"))
 
