@@ -19,7 +19,7 @@ FUSION_WEIGHTS = [step / 10 for step in range(11)]
 FOREST_SIZES = (200, 50, 25)
 # Half for the regression, and half for the two kinds of trees.
 USUAL_WEIGHTS = (0.5, 0.25, 0.25)
-# Prior standard deviations in the ensemble: of a weight from its usual share, of their sum from 1, and of the intercept.
+# Prior standard deviations in the ensemble: of a weight from its usual share, of their sum, and of the intercept.
 WEIGHT_SPREAD, SLOPE_SPREAD, INTERCEPT_SPREAD = 0.12, 0.15, 0.2
 
 
