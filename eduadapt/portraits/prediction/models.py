@@ -16,7 +16,7 @@ PATHS_AT_ONCE = 100_000
 
 
 def to_chance(log_odds: Floats) -> Floats:
-    return (1 + np.tanh(log_odds / 2)) / 2
+    return np.asarray((1 + np.tanh(log_odds / 2)) / 2)
 
 
 def to_log_odds(chances: Floats) -> Floats:
