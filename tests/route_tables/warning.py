@@ -12,9 +12,7 @@ def routes(world):
     Risk.objects.create(
         model=model, learner=world.student.learner, chance=0.3, band=Risk.Band.AT_RISK, reasons=reasons, is_new=True
     )
-    methods = dict.fromkeys(("model", "set_up_model", "risks", "risks_csv", "risks_xlsx"), "get") | {
-        "stop_model": "post"
-    }
+    methods = dict.fromkeys(("model", "set_up_model", "risks"), "get") | {"stop_model": "post"}
     return {
         f"portraits:{name}": Route(reverse(f"portraits:{name}", args=[world.course.pk]), TEACHER, method)
         for name, method in methods.items()

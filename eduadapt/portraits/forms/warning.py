@@ -7,6 +7,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from eduadapt.portraits.importing.columns import comes_last
 from eduadapt.portraits.models import Forecast, ImportedTable
 from eduadapt.portraits.models.tables import column_key
 from eduadapt.portraits.prediction import Method, Options, TreeKind
@@ -158,10 +159,14 @@ def _initial(offer: Offer, forecast: Forecast | None, table: ImportedTable | Non
     elif offer.course.copied_from_id:
         initial["past_courses"] = [str(offer.course.copied_from_id)]
     elif table is None:
-        table = next((each for each in offer.tables if each.is_history and each.course == offer.course), None)
+        table = next((each for each in offer.tables if each.course == offer.course and _has_outcome(each)), None)
     if table:
         initial["histories"].append(str(table.pk))
         is_settled = forecast and forecast.column and column_named(table, forecast.column)
         if not is_settled and (guess := likely_outcome(table)):
             initial["outcome"] = _column_choice(column_key(guess.name))
     return initial
+
+
+def _has_outcome(table: ImportedTable) -> bool:
+    return table.is_history or any(comes_last(column.name) for column in table.columns.all())

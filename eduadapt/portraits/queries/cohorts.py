@@ -1,6 +1,6 @@
 """The students whom a model learns from, as they stood at the point of term that this class has reached."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, time, timedelta
 from math import inf
 from typing import Any
@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from django.utils.translation import gettext as _
 
+from eduadapt.courses import names
 from eduadapt.courses.models import Course, Enrolment
 from eduadapt.portraits.facts import GROUP, Column, Measure
 from eduadapt.portraits.models import Forecast, ImportedTable
@@ -16,6 +17,7 @@ from eduadapt.portraits.queries.facts import facts_at
 from eduadapt.portraits.queries.outcomes import cells_of, column_named, has_passed, outcomes_in
 from eduadapt.portraits.queries.tables import history_of
 
+MOST_BY_LUCK = 0.6
 AN_INSTANT = timedelta(microseconds=1)
 
 
@@ -28,7 +30,9 @@ class Cohort:
     passed: list[bool | None] = field(default_factory=list)
     columns: list[Column] = field(default_factory=list)  # known by the point of term, and before the outcome
     later: list[Column] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
     withdrawn: int = 0
+    repeats: int = 0  # students who are in an earlier cohort too, and so have no outcome in this one
     outcome_began: datetime | None = None
     problem: str = ""
 
@@ -79,14 +83,38 @@ def training_set(forecast: Forecast, now: datetime) -> TrainingSet:
     cohorts = [this_class] if this_class.with_outcome and not forecast.quiz else []
     cohorts += [_past_course(forecast, past, day, now) for past in forecast.past_courses.order_by("starts_on", "pk")]
     cohorts += [_history(forecast, table, inf if day is None else day) for table in tables]
+    cohorts = _each_student_once(cohorts)
     measures = _usable(forecast, cohorts, this_class)
     shared = {column.measure.key for column in this_class.columns} & measures.keys()
     # Another course's table may name students whom this course's teachers never taught.
     own_tables = [table for table in tables if table.course_id == course.pk]
     if shared or not own_tables:
         return TrainingSet(this_class, cohorts, {key: measures[key] for key in shared}, day)
-    cohorts = [_history(forecast, table, inf) for table in own_tables]
+    cohorts = _each_student_once([_history(forecast, table, inf) for table in own_tables])
     return TrainingSet(this_class, cohorts, _usable(forecast, cohorts, this_class), day, is_trial=True)
+
+
+def _each_student_once(cohorts: list[Cohort]) -> list[Cohort]:
+    """A file imported twice would let a model be tested on students whom it had learnt from."""
+    kept: list[Cohort] = []
+    for cohort in cohorts:
+        repeats = set[int]().union(*(_repeats(cohort, earlier) for earlier in kept))
+        passed = [None if place in repeats else each for place, each in enumerate(cohort.passed)]
+        kept.append(replace(cohort, passed=passed, repeats=len(repeats)) if repeats else cohort)
+    return kept
+
+
+def _repeats(cohort: Cohort, earlier: Cohort) -> set[int]:
+    """The places of those with the same label, facts and outcome. Labels such as 1, 2, 3 match now and then by luck."""
+    keys = sorted(cohort.inputs.columns.keys() & earlier.inputs.columns.keys())
+
+    def rows(each: Cohort) -> dict[int, tuple[object, ...]]:
+        found = list(zip(map(names.key, each.labels), each.passed, *map(each.inputs.cells, keys), strict=True))
+        return {place: found[place] for place in each.with_outcome if each.labels[place]}
+
+    seen, own = set(rows(earlier).values()), rows(cohort)
+    repeats = {place for place, row in own.items() if row in seen}
+    return repeats if keys and len(repeats) > MOST_BY_LUCK * min(len(seen), len(own)) else set()
 
 
 def _usable(forecast: Forecast, cohorts: list[Cohort], this_class: Cohort) -> dict[str, Measure]:
@@ -115,7 +143,11 @@ def _course_cohort(forecast: Forecast, course: Course, moment: datetime, now: da
     table = facts_at(course, moment, leave_out=outcomes.origins)
     passed = [outcomes.passed.get(learner) for learner in table.learners]
     withdrawn = course.enrolments.filter(status=Enrolment.Status.WITHDRAWN).count()
-    return Cohort(course.title, table.learners, passed, table.columns, withdrawn=withdrawn, outcome_began=outcomes.began)
+    name_of = dict(course.enrolments.values_list("learner", "learner__name"))
+    labels = [name_of.get(learner, "") for learner in table.learners]
+    return Cohort(
+        course.title, table.learners, passed, table.columns, [], labels, withdrawn, outcome_began=outcomes.began
+    )
 
 
 def _history(forecast: Forecast, table: ImportedTable, day: float) -> Cohort:
@@ -125,7 +157,8 @@ def _history(forecast: Forecast, table: ImportedTable, day: float) -> Cohort:
     cells, history = cells_of(outcome), history_of(table)
     others = {each.measure.key: each for each in history.columns}
     outcome_day = others.pop(outcome.key).day
-    cohort = Cohort(table.name, list(cells), [has_passed(forecast, cell) for cell in cells.values()])
+    passed = [has_passed(forecast, cell) for cell in cells.values()]
+    cohort = Cohort(table.name, list(cells), passed, labels=history.labels)
     for each in others.values():
         column = Column(each.measure, each.values, [each.out_of] * len(cells) if each.out_of else None)
         (cohort.columns if each.day <= day and each.day < outcome_day else cohort.later).append(column)

@@ -86,7 +86,7 @@ class Offer:
         return [
             (quiz, number, name)
             for quiz, twins in found
-            for name, number in {name: number for activity, number, name in reached if activity in twins}.items()
+            for name, number in {name: number for pk, number, name in reached if number and pk in twins}.items()
         ]
 
     def cells(self, name: str) -> list[Cell]:

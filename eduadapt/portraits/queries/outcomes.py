@@ -65,13 +65,13 @@ def has_passed(forecast: Forecast, cell: Cell) -> bool | None:
 
 def _band_outcomes(forecast: Forecast, quiz: Activity, now: datetime) -> Outcomes:
     results = quiz.results.filter(known_at__lte=now).order_by("known_at", "pk")
-    rows = list(results.values_list("learner", "status", "band", "band_number", "known_at", named=True))
-    numbers = {names.key(row.band): row.band_number for row in rows if row.band_number is not None}
+    rows = list(results.values_list("learner", "status", "band", "band_number", "known_at"))
+    numbers = {names.key(band): number for _learner, _status, band, number, _when in rows if number is not None}
     least = numbers.get(names.key(forecast.band), forecast.band_number)
-    latest = {row.learner: row.band_number if row.status in HANDED_IN else None for row in rows}
+    latest = {learner: number if status in HANDED_IN else None for learner, status, _band, number, _when in rows}
     return Outcomes(
         {learner: band >= least for learner, band in latest.items() if band is not None},
-        next((row.known_at for row in rows if row.status in HANDED_IN), None),
+        next((when for _learner, status, _band, _number, when in rows if status in HANDED_IN), None),
         [str(quiz.pk)],
     )
 

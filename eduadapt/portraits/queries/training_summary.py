@@ -43,7 +43,8 @@ def summary_of(forecast: Forecast, training: TrainingSet, held_out: list[float |
             {
                 "name": cohort.name,
                 "students": len(cohort.with_outcome),
-                "no_outcome": cohort.passed.count(None) + cohort.withdrawn,
+                "no_outcome": cohort.passed.count(None) + cohort.withdrawn - cohort.repeats,
+                "repeats": cohort.repeats,
                 "problem": cohort.problem,
             }
             for cohort in training.cohorts

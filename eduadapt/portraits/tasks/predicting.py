@@ -25,7 +25,7 @@ A_WEEK = timedelta(days=7)
 
 
 def predict_passing(run: Run) -> None:
-    forecast = Forecast.objects.select_related("course", "quiz").filter(course=run.subject).first()
+    forecast = Forecast.objects.select_related("course", "quiz").filter(course=UUID(run.subject)).first()
     if forecast is None:
         return
     now = timezone.now()

@@ -7,6 +7,4 @@ urlpatterns = [
     path("courses/<uuid:course_id>/passing/set-up/", warning.set_up, name="set_up_model"),
     path("courses/<uuid:course_id>/passing/stop/", warning.stop, name="stop_model"),
     path("courses/<uuid:course_id>/passing/students/", warning.risks, name="risks"),
-    path("courses/<uuid:course_id>/passing/students.csv", warning.export, {"format": "csv"}, name="risks_csv"),
-    path("courses/<uuid:course_id>/passing/students.xlsx", warning.export, {"format": "xlsx"}, name="risks_xlsx"),
 ]

@@ -1,6 +1,6 @@
 """A teacher sets up pass prediction, judges the model, and sees who is at risk."""
 
-from typing import Any, Literal
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -19,7 +19,7 @@ from eduadapt.portraits.queries.model_page import report_context
 from eduadapt.portraits.queries.risk import risk_context, risk_rows
 from eduadapt.portraits.services.predicting import set_forecast
 from eduadapt.portraits.services.refreshing import keep_fresh
-from eduadapt.tables import download
+from eduadapt.portraits.views.reports import page_or_file
 
 
 def model_page(request: HttpRequest, course_id: UUID) -> HttpResponse:
@@ -53,14 +53,14 @@ def stop(request: HttpRequest, course_id: UUID) -> HttpResponse:
 
 def risks(request: HttpRequest, course_id: UUID) -> HttpResponse:
     course = course_for_teacher(request.user, course_id)
-    keep_fresh(course)
-    return _render(request, course, "risks", risk_context(course, request.GET, in_full=True))
-
-
-def export(request: HttpRequest, course_id: UUID, format: Literal["csv", "xlsx"]) -> HttpResponse:
-    course = course_for_teacher(request.user, course_id)
-    filename = _("%(course)s risk list") % {"course": course}
-    return download({_("Risk list"): risk_rows(course, request.GET)}, filename=filename, format=format)
+    return page_or_file(
+        request,
+        course,
+        "warning/risks",
+        lambda: {_("Risk list"): risk_rows(course, request.GET)},
+        part="model",
+        **risk_context(course, request.GET, in_full=True),
+    )
 
 
 def _render(request: HttpRequest, course: Course, page: str, context: dict[str, Any]) -> HttpResponse:

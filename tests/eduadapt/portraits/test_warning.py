@@ -161,7 +161,7 @@ def test_the_list_gives_reasons_notes_and_no_made_up_risk(teaching, teacher, cou
         assert "mark: 1; the class median is 12" in page
         assert "Rang home" in page
     assert "Pupil" not in text_of(teaching.get(url("risks", course), {"group": group.pk}))
-    rows = list(csv.reader(teaching.get(url("risks_csv", course)).content.decode().splitlines()))
+    rows = list(csv.reader(teaching.get(url("risks", course), {"download": "csv"}).content.decode().splitlines()))
     assert [row[0] for row in rows[1:]] == ["Weak 0", "Pupil 0", "Pupil 1", "Pupil 2"]
     assert rows[1][-2:] == ["mark: 1; the class median is 12", "'=Rang home"]
 
@@ -244,6 +244,19 @@ def test_a_class_learns_from_those_of_its_students_who_have_an_outcome(course):
     risks = predicted(course)
     assert sorted(risks[each].chance for each in learners[:60]) == sorted(PassModel.objects.get().held_out)
     assert (risks[learners[60]].band, risks[learners[60]].passed) == ("at-risk", None)
+
+
+def test_students_who_were_imported_twice_are_learnt_from_once(course):
+    learners = add_students(course, 60)
+    columns, known = {"mark": MARKS, "passed": PASSED}, {"mark": days_ago(2)}
+    store_table(course, "Ours", columns, learners=[each.pk for each in learners], known=known)
+    again, others = history(course), history(course, mark=MARKS[::-1])
+    for table in (again, others):
+        for learner, row in zip(learners, table.rows.order_by("pk"), strict=True):
+            row.label = learner.name
+            row.save()
+    training = training_set(set_forecast(course, column="passed", histories=[again, others]), timezone.now())
+    assert [len(cohort.with_outcome) for cohort in training.cohorts] == [60, 0, 60]
 
 
 @pytest.mark.parametrize(
