@@ -1,117 +1,107 @@
-"""The demo's quizzes. Simulated students take them through the same services as real ones."""
+"""The demo's quizzes: a whole term of them last year, and as much of it as has passed this year."""
 
-import math
-import random
-from collections.abc import Sequence
-from datetime import timedelta
+from collections.abc import Iterable, Iterator
+from datetime import datetime
 
-from django.db import transaction
-from django.utils import timezone
-
-from assessment.demo.papers import EXAM, FILES
-from assessment.demo.questions import ANGLES_CHECK, NUMBER_AND_ALGEBRA, PERCENTAGES, Written
-from assessment.importing.points_table import read_points_table
-from assessment.models import Question, Quiz
-from assessment.queries.sheets import sheet_of
-from assessment.services.attempts import record_answer, save_answers, start_attempt, submit
+from assessment.demo import syllabus
+from assessment.demo.papers import FILES
+from assessment.demo.sitting import Sitting, sit
+from assessment.demo.syllabus import CHECK_UP, Planned
+from assessment.models import Quiz
+from assessment.queries.readiness import LEARN
+from assessment.services.learning import relearn
 from assessment.services.media import store_media
 from assessment.services.questions import create_questions
 from assessment.services.quizzes import add_questions, create_quiz
-from assessment.services.uploads import import_table
-from eduadapt.courses.models import Assignment, Course, Enrolment
+from eduadapt.courses.models import Activity, Assignment
+from eduadapt.courses.simulation import (
+    FRIDAY,
+    MONDAY,
+    THIS_WEEK,
+    THURSDAY,
+    WEDNESDAY,
+    WEEKS,
+    SimulatedStudent,
+    Term,
+    logistic,
+)
 from eduadapt.jobs.running import run_waiting_jobs
-from eduadapt.tables import write_csv
 
-PAST_STUDENTS = 150
-SLOPE = 1.6
-# This year's classes are shakier on one topic than last year's, which gives the report something to find.
-SHAKY_TOPIC, SHAKINESS = PERCENTAGES, 1.0
+LESSON_HOUR = 10
 
 
-class SimulatedStudent:
-    def __init__(self, seed: str, *, is_past: bool = False) -> None:
-        self.chance, self.is_past = random.Random(seed), is_past
-        self.ability = self.chance.gauss(0.75, 1)
-
-    def gets_right(self, question: Written) -> bool:
-        shakiness = SHAKINESS if question.topic == SHAKY_TOPIC and not self.is_past else 0
-        knows = 1 / (1 + math.exp(-SLOPE * (self.ability - question.difficulty - shakiness)))
-        guesses = 0.5 / (1 + len(question.mistakes)) if question.kind in ("choice", "truefalse") else 0
-        return self.chance.random() < knows + (1 - knows) * guesses
-
-    def answer(self, question: Written) -> object:
-        return question.right if self.gets_right(question) else self.chance.choice(question.mistakes)
-
-
-def build(course: Course) -> None:
-    with transaction.atomic():
-        groups = {group.name: list(group.enrolments.order_by("learner__name")) for group in course.groups.all()}
-        check_up = create_quiz(
-            course,
-            title="Number and algebra check-up",
-            mode=Quiz.Mode.PILOT_FIRST,
-            pilot_group_id=groups["8A"][0].group_id,
-        )
-        questions = _write(check_up, NUMBER_AND_ALGEBRA, prefix="Q")
-        _upload_last_year(check_up)
-        _assign(check_up, days=3)
-        _sit(check_up, NUMBER_AND_ALGEBRA, groups["8A"])
-
-        revision = create_quiz(course, title="Practice: expressions and equations", purpose=Quiz.Purpose.PRACTICE)
-        add_questions(revision, questions[18:])
-        _assign(revision, days=10)
-
-        angles = create_quiz(course, title="Angles: first check")
-        _write(angles, ANGLES_CHECK, prefix="Angles ")
-        _assign(angles, days=6)
-        _sit(angles, ANGLES_CHECK, groups["8B"][:14])
-
-        exam = create_quiz(
-            course, title="Half-term test", purpose=Quiz.Purpose.EXAM, time_limit=30, shuffles_options=True
-        )
-        store_media(course, FILES)
-        _write(exam, EXAM, prefix="Test ")
-        _assign(exam, days=5)
-        _sit(exam, EXAM, groups["8C"])
-    run_waiting_jobs()
-    with transaction.atomic():
-        # The first student of 8B is the demo's own, and still has this to do.
-        _sit(check_up, NUMBER_AND_ALGEBRA, groups["8B"][1:-1] + groups["8C"][:23])
-        _sit(check_up, NUMBER_AND_ALGEBRA, groups["8C"][23:25], stop_after=3)
+def build(term: Term) -> None:
+    store_media(term.course, FILES)
+    for plan in (syllabus.ANGLES, syllabus.PROBLEMS) if term.earlier else syllabus.EVERY_YEAR:
+        _write(term, plan)
+    # With no results yet this costs nothing. Only the check-up adapts, so only it learns afterwards.
+    run_waiting_jobs(LEARN)
+    for plan in syllabus.TESTS:
+        _sit(term, plan, _in_class(term.students, term.at(*plan.due, LESSON_HOUR)))
+    for plan in syllabus.HOMEWORK:
+        _sit(term, plan, _at_home(term, plan.opens_in))
+    _sit(term, syllabus.PRACTICE, _practising(term))
+    if term.earlier:
+        _this_fortnight(term)
+    else:
+        _sit(term, CHECK_UP, _in_class(term.students, term.at(CHECK_UP.opens_in, THURSDAY, LESSON_HOUR)))
+        relearn(_quiz(term, CHECK_UP))
+        run_waiting_jobs(LEARN)
+    _list_by_date(term)
 
 
-def _write(quiz: Quiz, written: Sequence[Written], *, prefix: str) -> list[Question]:
-    drafts = [each.draft(f"{prefix}{number}") for number, each in enumerate(written, start=1)]
-    questions = create_questions(quiz.activity.course, drafts)
-    add_questions(quiz, questions)
-    return questions
+def _write(term: Term, plan: Planned) -> None:
+    quiz = create_quiz(term.course, title=plan.title, opens_at=term.at(plan.opens_in, MONDAY, 8), **plan.options)
+    drafts = [each.draft(f"{plan.prefix}{number}") for number, each in enumerate(plan.written, start=1)]
+    add_questions(quiz, create_questions(term.course, drafts))
+    Assignment.objects.create(activity=quiz.activity, due_at=term.at(*plan.due))
 
 
-def _upload_last_year(quiz: Quiz) -> None:
-    rows: list[list[object]] = [["Student", *(f"Q{index + 1}" for index in range(len(NUMBER_AND_ALGEBRA)))]]
-    for number in range(1, PAST_STUDENTS + 1):
-        name = f"Simulated past student {number:03}"
-        student = SimulatedStudent(name, is_past=True)
-        rows.append([name, *(int(student.gets_right(question)) for question in NUMBER_AND_ALGEBRA)])
-    import_table(quiz, read_points_table(write_csv(rows).encode(), "last-year-simulated.csv"), user_id=None)
+def _quiz(term: Term, plan: Planned) -> Quiz:
+    return Quiz.objects.select_related("activity").get(activity__course=term.course, activity__title=plan.title)
 
 
-def _assign(quiz: Quiz, *, days: int) -> None:
-    today = timezone.now().replace(hour=16, minute=0, second=0, microsecond=0)
-    Assignment.objects.create(activity=quiz.activity, due_at=today + timedelta(days=days))
+def _sit(term: Term, plan: Planned, sittings: Iterable[Sitting]) -> None:
+    sit(term, _quiz(term, plan), plan.written, sittings)
 
 
-def _sit(quiz: Quiz, written: Sequence[Written], enrolments: Sequence[Enrolment], stop_after: int = -1) -> None:
-    for enrolment in enrolments:
-        student = SimulatedStudent(enrolment.learner.name)
-        attempt = start_attempt(quiz, enrolment, seed=student.chance.getrandbits(31))
-        if attempt.is_navigable:
-            items = sheet_of(attempt.version_id).askable
-            attempt = save_answers(
-                attempt, {items[at].question_id: student.answer(written[at]) for at in attempt.order}
-            )
-            attempt = submit(attempt)
-        while attempt.current is not None and attempt.steps != stop_after:
-            attempt = record_answer(attempt, position=attempt.steps, response=student.answer(written[attempt.current]))
-        timings = [0 if each is None else round(student.chance.lognormvariate(3.8, 0.4)) for each in attempt.given]
-        quiz.attempts.filter(pk=attempt.pk).update(timings=timings)
+def _in_class(students: Iterable[SimulatedStudent], at: datetime) -> list[Sitting]:
+    return [Sitting(student, at) for student in students]
+
+
+def _at_home(term: Term, week: int) -> Iterator[Sitting]:
+    for student in term.students:
+        chance, effort = student.chance_in(f"homework {week}"), student.efforts[week]
+        is_left_for_visitors = student is term.visitor and week >= THIS_WEEK
+        if chance.random() < logistic(2.6 + 1.3 * effort) and not is_left_for_visitors:
+            is_late = chance.random() < logistic(-2.8 - effort)
+            day = FRIDAY + chance.randint(1, 2) if is_late else chance.randint(MONDAY, THURSDAY)
+            yield Sitting(student, term.at(week, day, chance.uniform(16, 21)), is_late)
+
+
+def _practising(term: Term) -> Iterator[Sitting]:
+    for student in term.students:
+        chance = student.chance_in("practice")
+        for week in range(2, WEEKS):
+            if chance.random() < logistic(-2.2 + 0.8 * student.efforts[week]):
+                yield Sitting(student, term.at(week, chance.randrange(7), chance.uniform(16, 21)))
+
+
+def _this_fortnight(term: Term) -> None:
+    """Work under way: 8A took the check-up in full, and most of the others have now taken it adaptively."""
+    week, (first, second, third) = CHECK_UP.opens_in, map(term.group, ("8A", "8B", "8C"))
+    check_up = Quiz.objects.filter(pk=_quiz(term, CHECK_UP).pk)
+    check_up.update(mode=Quiz.Mode.PILOT_FIRST, pilot_group=first[0].enrolment.group)
+    others = [each for each in second[:-1] + third[:23] if each is not term.visitor]
+    sittings = _in_class(first, term.at(week, WEDNESDAY, LESSON_HOUR))
+    sittings += _in_class(others, term.at(week, FRIDAY, LESSON_HOUR))
+    sittings += [Sitting(each, term.at(week, FRIDAY, LESSON_HOUR), stops_after=3) for each in third[23:25]]
+    _sit(term, CHECK_UP, sittings)
+    _sit(term, syllabus.ANGLES, _in_class(second[:14], term.at(week, THURSDAY, LESSON_HOUR)))
+    _sit(term, syllabus.PROBLEMS, _in_class(third, term.at(week, THURSDAY, LESSON_HOUR)))
+
+
+def _list_by_date(term: Term) -> None:
+    """A course lists its work by age, so each quiz is as old as if it had been written for its week."""
+    for quiz in Quiz.objects.filter(activity__course=term.course):
+        Activity.objects.filter(pk=quiz.pk).update(created_at=quiz.opens_at)

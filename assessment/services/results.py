@@ -23,13 +23,14 @@ def record_results(quiz: Quiz, learner_ids: Collection[UUID] | None = None) -> N
     history = Result.objects.filter(activity=quiz.pk, **enrolled).order_by("known_at", "pk")
     latest = {result.learner_id: result for result in history}
     counted = counting(attempts_in(quiz).filter(**enrolled).without_answers(), quiz.counted)
-    results = (_result(quiz, learner, counted.get(learner), latest.get(learner)) for learner in counted | latest)
+    results = (result_of(quiz, learner, counted.get(learner), latest.get(learner)) for learner in counted | latest)
     if new := Result.objects.bulk_create(filter(None, results)):
         for listener in registry.result_listeners:
             listener(quiz.pk, {result.learner_id for result in new})
 
 
-def _result(quiz: Quiz, learner_id: UUID, attempt: Attempt | None, latest: Result | None) -> Result | None:
+def result_of(quiz: Quiz, learner_id: UUID, attempt: Attempt | None, latest: Result | None) -> Result | None:
+    """The unsaved result that tells of this attempt, unless the latest does already."""
     result = Result(learner_id=learner_id, activity_id=quiz.pk, status=Status.REOPENED)
     if attempt is None or attempt.finished_at is None or (attempt.band is None and not attempt.awaits_marks):
         return result if latest and latest.status in (Status.DONE, Status.LATE) else None

@@ -22,6 +22,7 @@ class PortraitsConfig(AppConfig):
         registry.result_listeners.append(refreshing.refresh_after_results)
         registry.fact_listeners.append(refreshing.refresh_after_change)
         registry.learner_mergers.append(refreshing.merge_portraits)
+        registry.demo_builders.append("eduadapt.portraits.demo.build")
         register_job(refreshing.REFRESH, "eduadapt.portraits.tasks.refreshing.refresh_portraits", queue="long")
         register_job(refreshing.DAILY, "eduadapt.portraits.tasks.refreshing.refresh_daily", queue="short")
         registry.course_copiers.append(predicting.copy_forecast)

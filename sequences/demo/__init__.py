@@ -1,8 +1,8 @@
 """The demo's questionnaires and its study, with simulated students."""
 
-from eduadapt.courses.models import Course
+from eduadapt.courses.simulation import Term
 from sequences.demo import questionnaires, study
 
 
-def build(course: Course) -> None:
-    study.build(course, questionnaires.build(course).activity)
+def build(term: Term) -> None:
+    study.build(term, questionnaires.build(term).activity)

@@ -2,10 +2,10 @@
 
 import random
 
-from django.db import transaction
-
-from eduadapt.courses.models import Assignment, Course, Enrolment, Result
+from eduadapt.courses.models import Activity, Assignment, Course, Enrolment, Result
 from eduadapt.courses.services.assigning import assign
+from eduadapt.courses.simulation import FRIDAY, MONDAY, WEDNESDAY, Term
+from sequences.models import TraitValue
 from sequences.models.questionnaires import Answers, Item, Questionnaire, Reply
 from sequences.queries.scoring import POINTS, Layout
 from sequences.services.answering import finish
@@ -15,28 +15,27 @@ from sequences.services.ready_made import add_ready_made
 COMMENTS = ["More worked examples, please.", "The group tasks helped me.", "We go too fast on Mondays."]
 
 
-@transaction.atomic
-def build(course: Course) -> Questionnaire:
+def build(term: Term) -> Questionnaire:
     """Return the questionnaire of traits, which every student has answered."""
-    chance = random.Random(4)
-    students = list(course.enrolments.order_by("learner__name"))
-    traits = add_ready_made(course, "traits")
-    assign(traits.activity, [Assignment()])
+    course, chance, answered_at = term.course, random.Random(4 + bool(term.earlier)), term.at(1, WEDNESDAY, 10)
+    if term.earlier is None:
+        assign(add_ready_made(course, "traits").activity, [Assignment(due_at=term.at(1, FRIDAY))])
+    traits = Questionnaire.objects.get(activity__course=course, ready_made="traits")
     layout = Layout(traits)
     # Written in bulk, which is many times quicker than finishing one student at a time.
-    results = Result.objects.bulk_create(Result(activity=traits.activity, learner_id=s.learner_id) for s in students)
+    Result.objects.bulk_create(
+        Result(activity=traits.activity, learner_id=each, known_at=answered_at) for each in term.by_learner
+    )
     Reply.objects.bulk_create(
-        Reply(
-            questionnaire=traits,
-            learner_id=each.learner_id,
-            answers=_answers(layout, chance),
-            finished_at=each.known_at,
-        )
-        for each in results
+        Reply(questionnaire=traits, learner_id=each, answers=_answers(layout, chance), finished_at=answered_at)
+        for each in term.by_learner
     )
     refresh(traits)
-    assign(add_ready_made(course, "intelligences").activity, [Assignment()])
-    _add_anonymous(course, students, chance)
+    TraitValue.objects.filter(trait__course=course).update(known_at=answered_at)
+    Activity.objects.filter(pk=traits.pk).update(created_at=term.at(1, MONDAY))
+    if term.earlier:
+        assign(add_ready_made(course, "intelligences").activity, [Assignment()])
+        _add_anonymous(course, [each.enrolment for each in term.group("8A")], chance)
     return traits
 
 
@@ -49,12 +48,10 @@ def _add_anonymous(course: Course, students: list[Enrolment], chance: random.Ran
     ):
         item.questionnaire = survey
         save_item(item)
-    group = students[0].group
-    assign(survey.activity, [Assignment(group=group)])
+    assign(survey.activity, [Assignment(group=students[0].group)])
     layout = Layout(survey)
     for enrolment in students:
-        if enrolment.group_id == students[0].group_id:
-            finish(survey, enrolment, _answers(layout, chance))
+        finish(survey, enrolment, _answers(layout, chance))
     set_closed(survey, closed=True)
 
 

@@ -1,6 +1,6 @@
 from eduadapt import registry
 from eduadapt.courses.demo import build_demo
-from sequences.models import Study
+from sequences.models import Study, Tally
 from tests.quizzes import text_of
 from tests.studies import url
 
@@ -15,3 +15,5 @@ def test_the_demo_holds_a_finished_study_whose_rule_leads_the_demo_student(db, c
     assert "It pools 8 classes of 2 courses" in text
     client.force_login(users["student"])
     assert "Find one first" in text_of(client.get(url("study", study)))
+    assert users["student"].learner.trait_values.count() >= 4
+    assert Tally.objects.get().people == 28

@@ -11,7 +11,6 @@ from django.utils import timezone
 from eduadapt.courses.models import Course, Group, Result
 from eduadapt.courses.queries.work import to_do_list
 from eduadapt.courses.services.students import merge
-from sequences.demo.questionnaires import build
 from sequences.models import Item, Questionnaire, Reply, Scale, TraitValue
 from sequences.queries.questionnaire_results import Results
 from sequences.queries.scoring import Layout
@@ -205,13 +204,6 @@ def test_merging_students_keeps_the_finished_reply(client, course, teacher, surv
     merge(teacher, duplicate=classmate.learner.enrolments.get(), keep=student.learner.enrolments.get())
     assert Reply.objects.get(learner=student.learner).finished_at
     assert levels(course, student)["Confidence"] == "High"
-
-
-def test_the_demo_gives_every_student_traits(course, group):
-    users = [enrol(course, f"s{number}", group) for number in range(6)]
-    survey = build(course)
-    assert all(len(levels(course, user)) >= 4 for user in users)
-    assert survey.activity.results.count() == Results(Questionnaire.objects.get(is_anonymous=True)).people == 6
 
 
 def test_a_sensitive_part_makes_its_joined_trait_sensitive(course, survey):

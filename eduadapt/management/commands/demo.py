@@ -1,11 +1,15 @@
+import gc
 import shutil
 import webbrowser
 from argparse import ArgumentParser
 from functools import partial
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 
 from eduadapt.accounts.services.links import demo_sign_in_path
 from eduadapt.cli import add_port_option
@@ -17,8 +21,16 @@ from eduadapt.serving.server import migrate, serve
 HOST = "127.0.0.1"
 
 
+def _make_tables() -> None:
+    """Straight from the models: nobody upgrades a demo, and replaying the migrations takes seconds."""
+    settings.MIGRATION_MODULES = dict.fromkeys(app.label for app in apps.get_app_configs())
+    migrate(run_syncdb=True)
+    # The health check reads this table.
+    MigrationRecorder(connection).ensure_schema()
+
+
 class Command(BaseCommand):
-    help = "Run a site with a simulated course. It has a database of its own, made afresh at each start."
+    help = "Run a site with two simulated terms of a course. It has a database of its own, made afresh at each start."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_port_option(parser)
@@ -33,9 +45,12 @@ class Command(BaseCommand):
             self.stdout.flush()
             if settings.EDUADAPT_HOME.exists():
                 shutil.rmtree(settings.EDUADAPT_HOME)
-            migrate()
+            # Nearly all that is built here stays in use, so looking for garbage would only cost time.
+            gc.disable()
+            _make_tables()
             people = build_demo()
             run_waiting_jobs()
+            gc.enable()
             links = {role: site_url(HOST, port) + demo_sign_in_path(user) for role, user in people.items()}
             serve(reserved, processes=1, on_ready=partial(self.announce, links, open_browser))
 

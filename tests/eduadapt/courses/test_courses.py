@@ -125,10 +125,11 @@ def test_a_merge_keeps_results_numbers_and_extra_time(teaching, monkeypatch, cou
     assert AuditEntry.objects.filter(action="merged").count() == 2
 
 
-def test_the_demo_is_three_simulated_groups(db, monkeypatch):
+def test_the_demo_is_three_simulated_groups_in_a_copy_of_last_years_course(db, monkeypatch):
     monkeypatch.setattr(registry, "demo_builders", [])
     people = build_demo()
-    course = people["teacher"].courses_taught.get()
+    past, course = people["teacher"].courses_taught.order_by("starts_on")
+    assert (course.copied_from, past.has_ended, course.has_ended) == (past, True, False)
     assert [group.enrolments.count() for group in course.groups.all()] == [28, 28, 28]
     assert people["student"].learner.enrolments.get().group.name == "8B"
     assert len(set(student_numbers(course).values())) == 84
