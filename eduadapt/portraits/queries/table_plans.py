@@ -75,7 +75,7 @@ def match_students(course: Course, people: People, rows: list[int]) -> dict[int,
     found, problems = find_students(course, roll, attach=True)
     if problems := repeat_problems(table, persons) or problems:
         raise TableError(problems)
-    return {at: learner and learner.pk for at, learner in zip(rows, found, strict=True)}
+    return {at: learner.pk if learner else None for at, learner in zip(rows, found, strict=True)}
 
 
 def digest_of(people: People, rows: list[int], columns: list[ReadColumn]) -> str:

@@ -17,9 +17,8 @@ from django.utils.translation import gettext as _
 
 from eduadapt.courses.models import Activity, Course, Group, Result
 from eduadapt.courses.queries.access import course_for_teacher
-from eduadapt.courses.queries.work import TO_DO, Work
+from eduadapt.courses.queries.work import FINISHED, TO_DO, Work
 from eduadapt.portraits.queries.gradebook import (
-    PAGE_SIZE,
     Gradebook,
     Mark,
     class_means,
@@ -29,6 +28,7 @@ from eduadapt.portraits.queries.gradebook import (
 )
 from eduadapt.tables import download
 
+PAGE_SIZE = 300
 LONGEST_SEARCH = 100
 STAND_IN = UUID(int=0)
 
@@ -39,8 +39,9 @@ def gradebook(request: HttpRequest, course_id: UUID) -> HttpResponse:
     group, search = groups.get(request.GET.get("group", "")), request.GET.get("q", "")[:LONGEST_SEARCH]
     students = listed_students(course, group=group, search=search.replace("\0", ""))
     if format := request.GET.get("format"):
-        book = gradebook_of(course, students)
-        return _export(course, group, book, "xlsx" if format == "xlsx" else "csv", "estimates" in request.GET)
+        with_estimates = "estimates" in request.GET
+        book = gradebook_of(course, students, with_estimates=with_estimates)
+        return _export(course, group, book, "xlsx" if format == "xlsx" else "csv", with_estimates)
     page = Paginator(students, PAGE_SIZE).get_page(request.GET.get("page"))
     book = gradebook_of(course, students[(page.number - 1) * PAGE_SIZE : page.number * PAGE_SIZE])
     if page.has_other_pages():
@@ -65,7 +66,7 @@ def gradebook(request: HttpRequest, course_id: UUID) -> HttpResponse:
 def _rows(book: Gradebook) -> SafeString:
     """Joined here, since a template's loop over thousands of cells takes a second."""
     language, address = get_language(), reverse("portraits:student", args=[STAND_IN]).split(str(STAND_IN))
-    cells = {mark: _cell(_as_shown(mark), language) for mark in set().union(*book.marks)}
+    cells = {mark: _cell(mark, language) for mark in set().union(*book.marks)}
     return SafeString(
         "".join(
             f'<tr><th scope="row"><a href="{str(student.enrolment_id).join(address)}">{escape(student.name)}</a>'
@@ -76,22 +77,14 @@ def _rows(book: Gradebook) -> SafeString:
     )
 
 
-def _as_shown(mark: Mark | None) -> Mark | None:
-    if mark is None or mark.is_exact:
-        return mark
-    return mark._replace(score=None, out_of=None, confidence=round(mark.confidence or 0, 2))
-
-
 @lru_cache(maxsize=10_000)
 def _cell(mark: Mark | None, language: str) -> str:
-    html = render_to_string("portraits/_gradebook_cell.html", {"work": mark and _as_work(mark)})
-    return " ".join(html.split())
-
-
-def _as_work(mark: Mark) -> Work:
-    told = mark._asdict()
-    state = told.pop("state")
-    return Work(Activity(), None, None if state == TO_DO else Result(status=state, **told))
+    work = None
+    if mark:
+        told = mark._asdict()
+        state = told.pop("state")
+        work = Work(Activity(), None, None if state == TO_DO else Result(status=state, **told))
+    return " ".join(render_to_string("portraits/_gradebook_cell.html", {"work": work}).split())
 
 
 def _percent(mean: float | None) -> str:
@@ -107,23 +100,22 @@ def _export(
         yield [_("Name"), _("Student number"), _("Group"), _("Mean (%)"), *titles]
         cells = {mark: _exported(mark, with_estimates) for mark in set().union(*book.marks)}
         for student, marks in zip(book.students, book.marks, strict=True):
-            mean = mean_percent(marks, with_estimates=with_estimates)
+            mean = mean_percent(marks)
             own = [student.name, student.number, student.group, mean and round(mean, 1)]
             yield [*own, *(cell for mark in marks for cell in cells[mark])]
 
-    name = " ".join(filter(None, (course.title, group and group.name, _("gradebook"))))
+    name = " ".join(filter(None, (course.title, group.name if group else "", _("gradebook"))))
     return download({_("Gradebook"): rows()}, filename=name, format=format)
 
 
 def _exported(mark: Mark | None, with_estimates: bool) -> tuple[object, ...]:
     if mark is None:
         return None, None, None, _("Not assigned")
-    work = _as_work(mark)
-    status = str(work.result.get_status_display()) if work.result else _("To do")
+    status = _("To do") if mark.state == TO_DO else str(Result.Status(mark.state).label)
     if not mark.is_exact:
         status = _("%(status)s; estimate") % {"status": status}
         if not with_estimates:
             return None, mark.out_of, None, status
-    elif work.is_finished and mark.score is None:
+    elif mark.state in FINISHED and mark.score is None:
         status = _("%(status)s; awaiting marks") % {"status": status}
     return mark.score and round(mark.score, 2), mark.out_of, mark.band, status

@@ -47,6 +47,8 @@ def tables(request: HttpRequest, course_id: UUID) -> HttpResponse:
 def _list(request: HttpRequest, course: Course, form: FactsUploadForm, **context: object) -> HttpResponse:
     found = course.imported_tables.filter(refusal="").order_by("-created_at").prefetch_related("columns")
     lacks_facts = {table.is_history for table in found} == {True}
+    if lacks_facts and not form.initial["about"]:
+        form.initial["about"] = "class"
     return _page(request, course, "tables", form=form, tables=found, lacks_facts=lacks_facts, **context)
 
 
@@ -111,7 +113,8 @@ def _guess(table: ImportedTable, read: ReadColumn, reading: Reading) -> Imported
 def _about(column: ReadColumn, reading: Reading) -> dict[str, object]:
     values = [value for value in dict.fromkeys(column.values) if value is not None]
     if column.is_number:
-        holds = _("%(low)g to %(high)g") % {"low": min(values), "high": max(values)}
+        low, high = (f"{end(map(float, values)):g}" for end in (min, max))
+        holds = low if low == high else _("%(low)s to %(high)s") % {"low": low, "high": high}
     else:
         holds = listed([quoted(str(value)) for value in values], limit=4)
     earlier = reading.earlier.get(column_key(column.name))
