@@ -1,6 +1,6 @@
 """What a course's quizzes said of each student at a moment, as facts for portraits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
@@ -118,7 +118,7 @@ def _scores(then: QuizAt) -> Iterator[tuple[Measure, list[Said]]]:
 
 
 def _homework(
-    quiz: Quiz, outcomes: dict[UUID, Outcome], groups: dict[UUID, int | None], moment: datetime
+    quiz: Quiz, outcomes: dict[UUID, Outcome], groups: Mapping[UUID, int | None], moment: datetime
 ) -> Iterator[tuple[Measure, list[Said]]]:
     """Homework counts once it is due or done, and never for the excused."""
     if not quiz.is_homework:

@@ -13,15 +13,16 @@ def attempts_at(quiz: Quiz, moment: datetime) -> list[Attempt]:
     """The enrolled students' attempts that were finished by then, with the marks that they had. Never save them."""
     # A correction with dates of its own belongs to those dates.
     stood = Q(replaced_by=None) | Q(replaced_by__is_dated=False, replaced_by__published_at__gt=moment)
-    found = quiz.attempts.filter(
+    found = Attempt.objects.filter(
         stood,
         Q(upload=None) | Q(upload__published_at__isnull=False),
+        quiz=quiz,
         learner__enrolments__course=quiz.activity.course_id,
         started_at__lte=moment,
     )
     since = EarlierState.objects.filter(Q(until=None) | Q(until__gt=moment), attempt__quiz=quiz)
     states = {state.attempt_id: state for state in since.order_by("-pk")}
-    attempts = list(found.only("quiz", *NEEDED, *EarlierState.KEPT, "current").order_by("started_at"))
+    attempts = list(found.only(*NEEDED, *EarlierState.KEPT, "current").order_by("started_at"))
     for attempt in attempts:
         if state := states.get(attempt.pk):
             attempt.version_id, attempt.model_id = state.version_id, state.model_id

@@ -64,10 +64,10 @@ def _column(parts: list[Facts], places: dict[int, int], moment: datetime) -> Col
     values = [_value(measure, facts, moment) if facts else None for facts in students]
     if all(value is None for value in values):
         return None
-    out_of = [sum(fact.out_of or 0 for fact in facts) or None for facts in students]
+    totals = [sum(fact.out_of or 0 for fact in facts) or None for facts in students]
     estimated = [any(fact.is_estimate for fact in facts) for facts in students]
     known_at = [facts[-1].known_at if facts else None for facts in students]
-    return Column(measure, values, out_of if any(out_of) else None, estimated if any(estimated) else None, known_at)
+    return Column(measure, values, totals if any(totals) else None, estimated if any(estimated) else None, known_at)
 
 
 def _value(measure: Measure, facts: Sequence[Fact], moment: datetime) -> Value | None:

@@ -39,4 +39,4 @@ def figures_for_students(column: Column) -> Figures:
     if column.measure.kind not in (Kind.SHARE, Kind.TALLY) or len(known) <= FEWEST_OTHERS:
         return Figures()
     middle = round(round(median(map(float, known)) / STUDENTS_STEP) * STUDENTS_STEP, 2)
-    return Figures(median=middle, typical=word_value(column.measure, middle, estimated=True))
+    return Figures(median=middle, typical=word_value(column.measure, middle))

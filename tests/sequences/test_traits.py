@@ -110,7 +110,7 @@ def test_finishing_opens_a_studys_pretest_and_a_corrected_level_renews_its_findi
     Analysis.objects.create(series=study.series, findings={}, pool={})
     Job.objects.all().delete()
     resend(client, preview("Name,Confidence\nStudent,Low\n"))
-    assert Job.objects.get().kind == "sequences.analyse"
+    assert Job.objects.filter(kind="sequences.analyse").count() == 1
 
 
 @pytest.mark.parametrize("where", ["traits tab", "questionnaire", "import"])

@@ -129,7 +129,9 @@ class StudentPortrait:
 
     @cached_property
     def _standing_out(self) -> list[Line]:
-        return sorted((line for line in self.lines if not line.is_of(facts.QUIZ_SCORE)), key=lambda line: line.lead)
+        """Missed homework would only repeat homework done."""
+        lines = (line for line in self.lines if not line.is_of(facts.QUIZ_SCORE, facts.HOMEWORK_MISSED))
+        return sorted(lines, key=lambda line: line.lead)
 
     @property
     def behind(self) -> list[Line]:

@@ -138,12 +138,14 @@ def test_topics_of_an_adaptive_quiz_are_estimates_for_its_full_test(course, stud
     assert said(course, student.learner)["Odd"] == "86%"
 
 
-def test_uploaded_rows_belong_to_their_own_dates(course, student):
-    quiz = quizzes.make_quiz(course, 2)
-    quizzes.upload(quiz, f"student,Started,Q1,Q2\nStudent,{days_ago(20):%Y-%m-%d %H:%M},1,0")
-    then = said(course, student.learner, days_ago(10))
+def test_uploaded_rows_belong_to_their_own_dates(course):
+    (learner,) = add_students(course, 1, name="Ana")
+    quiz, day = quizzes.make_quiz(course, 2), f"{days_ago(20.5):%Y-%m-%d %H:%M}"
+    header = "Last name,First name,Status,Started,Completed,Duration,Grade/2.00,Q. 1 /1.00,Q. 2 /1.00"
+    quizzes.upload(quiz, f"{header}\n0,Ana,Finished,{day},{day},1 min,1.00,1.00,0.00")
+    then = said(course, learner, days_ago(10))
     assert (then["Check-up"], then["Odd"], then["Days since last active"]) == ("50%", "100%", "10 days")
-    assert "Check-up" not in said(course, student.learner, days_ago(22))
+    assert said(course, learner, days_ago(22)) == {}
 
 
 def test_habits_come_from_attempts(client, course, student, classmate):

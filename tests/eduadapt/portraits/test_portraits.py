@@ -66,7 +66,7 @@ def test_a_student_sees_only_a_rounded_median_of_five_others(client, course, stu
     refreshed(course)
     rows = for_student(client, course, student, "?export=csv").text
     assert "Few,90%,,," in rows
-    assert "Enough,90%,,median about 60%," in rows
+    assert "Enough,90%,,median 60%," in rows
     assert "have this" not in rows
 
 
