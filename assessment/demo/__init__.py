@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
+from django.utils import timezone
+
 from assessment.demo import syllabus
 from assessment.demo.papers import FILES
 from assessment.demo.sitting import Sitting, sit
@@ -43,6 +45,8 @@ def build(term: Term) -> None:
     _sit(term, syllabus.PRACTICE, _practising(term))
     if term.earlier:
         _this_fortnight(term)
+        # Drafts, so that students' lists hold only what they can start.
+        Assignment.objects.filter(activity__course=term.course, activity__quiz__opens_at__gt=timezone.now()).delete()
     else:
         _sit(term, CHECK_UP, _in_class(term.students, term.at(CHECK_UP.opens_in, THURSDAY, LESSON_HOUR)))
         relearn(_quiz(term, CHECK_UP))

@@ -9,7 +9,7 @@ from eduadapt.jobs.running import run_waiting_jobs
 from eduadapt.portraits.models.tables import AT_THE_END
 from eduadapt.portraits.services.predicting import set_forecast
 from eduadapt.portraits.services.tables import store_table
-from tests.browser.steps import click, press, send_file, sign_in
+from tests.browser.steps import click, send_file, sign_in
 from tests.cast import enrol
 from tests.portraits import add_students, dated_quiz, days_ago
 
@@ -59,7 +59,7 @@ def test_the_weekly_routine(live_server, new_page, teacher, course, group):
     run_waiting_jobs()
     desk.get_by_role("link", name="week-4.csv").wait_for()
 
-    press(desk, "This week")
+    click(desk, "This week")
     at_risk = desk.locator("#risk ol > li")
     expect(at_risk).to_have_count(1)
     for words in ("Mira", "Newly at risk", "52; the class median is 95"):

@@ -43,7 +43,7 @@ def test_the_wheel_runs_a_fresh_demo_outside_the_checkout_and_apart_from_the_rea
         assert visitor.open(f"http://127.0.0.1:{port}/healthz").status == 200
         course = re.search(r"/courses/[0-9a-f-]{36}/", visitor.open(demo.link("Teacher")).read().decode())[0]
         this_week = visitor.open(f"http://127.0.0.1:{port}{course}week/").read().decode()
-        assert all(words in this_week for words in ("Newly at risk", "Needs attention (", "homework club"))
+        assert all(words in this_week for words in ("chance to pass", "Needs attention (", "homework club"))
         assert b"Bootstrap" in visitor.open(f"http://127.0.0.1:{port}/static/vendor/bootstrap/bootstrap.min.css").read()
         wait_until(lambda: opened.exists() and opened.read_text().strip() == demo.link("Teacher"))
     assert (home / "eduadapt.sqlite3").read_text() == "the real site"
