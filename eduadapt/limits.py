@@ -42,3 +42,6 @@ MAX_STORYBOARD_NAME = 300
 MAX_CONDITION_LENGTH = 2_000
 MAX_CONDITION_DEPTH = 10
 MAX_WALK_STEPS = 2_000
+
+# The columns of one table of outside facts. Its preview has a row of choices for each.
+MAX_FACT_COLUMNS = 500

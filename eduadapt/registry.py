@@ -1,6 +1,6 @@
 """What the base needs from the apps above it. Each app fills these in when it starts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from uuid import UUID
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
     from eduadapt.courses.copies import Copying
-    from eduadapt.courses.models import Activity
+    from eduadapt.courses.models import Activity, Course
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,15 @@ class ActivityKind:
 class CourseTab:
     label: "StrOrPromise"
     route: str  # takes the course's id
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something in a course that its teachers should look at."""
+
+    course_id: UUID
+    text: str
+    link: str
 
 
 activity_kinds: dict[str, ActivityKind] = {}
@@ -54,5 +63,17 @@ def announce_facts(course_id: UUID) -> None:
         listener(course_id)
 
 
-# Dotted paths, so that only the demo imports them. Each takes the demo course and adds simulated content to it.
+# Each takes a course, and links to results that exist only for the whole class, and so are no student's facts.
+anonymous_finders: list[Callable[["Course"], Iterable[Notice]]] = []
+
+# Each takes the courses on a teacher's page, and makes a fixed number of queries.
+notice_finders: list[Callable[["list[Course]"], Iterable[Notice]]] = []
+
+
+def notices_for(courses: "list[Course]") -> list[Notice]:
+    return [notice for finder in notice_finders for notice in finder(courses)]
+
+
+# Dotted paths, so that only the demo imports them. Each adds simulated content to a `simulation.Term`:
+# first last year's, and then this year's, which is a copy of it.
 demo_builders: list[str] = []

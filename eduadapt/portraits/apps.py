@@ -9,15 +9,23 @@ class PortraitsConfig(AppConfig):
     def ready(self) -> None:
         from eduadapt import registry
         from eduadapt.jobs.kinds import register_job
-        from eduadapt.portraits.services import predicting, refreshing
+        from eduadapt.portraits.queries.attention import attention_notices
+        from eduadapt.portraits.queries.tables import IMPORT_TABLES
+        from eduadapt.portraits.services import attention, predicting, refreshing, tables
 
         registry.course_tabs["portraits"] = registry.CourseTab(label=_("Progress"), route="portraits:attention")
+        registry.notice_finders.append(attention_notices)
+        registry.course_copiers.append(attention.copy_rules)
+        registry.learner_mergers.append(attention.move_notes)
         registry.fact_sources.append("eduadapt.portraits.queries.tables.imported_facts")
         registry.fact_sources.insert(0, "eduadapt.portraits.queries.course_facts.course_facts")
         registry.result_listeners.append(refreshing.refresh_after_results)
         registry.fact_listeners.append(refreshing.refresh_after_change)
         registry.learner_mergers.append(refreshing.merge_portraits)
+        registry.demo_builders.append("eduadapt.portraits.demo.build")
         register_job(refreshing.REFRESH, "eduadapt.portraits.tasks.refreshing.refresh_portraits", queue="long")
         register_job(refreshing.DAILY, "eduadapt.portraits.tasks.refreshing.refresh_daily", queue="short")
         registry.course_copiers.append(predicting.copy_forecast)
         register_job(predicting.PREDICT, "eduadapt.portraits.tasks.predicting.predict_passing", queue="long")
+        registry.learner_mergers.append(tables.merge_rows)
+        register_job(IMPORT_TABLES, "eduadapt.portraits.tasks.tables.import_tables", queue="long")

@@ -58,13 +58,14 @@ class PassModel(models.Model):
     held_out = models.JSONField(default=list, blank=True)
     trained_at = models.DateTimeField(null=True, blank=True)
     predicted_at = models.DateTimeField()
+    outcome_began_at = models.DateTimeField(null=True, blank=True, help_text="In this class. No later fact is used.")
 
     def __str__(self) -> str:
         return str(self.forecast.course)
 
 
 class Risk(models.Model):
-    """A student of the class or, in a trial, a row of imported history. There are none unless the model beats chance."""
+    """A student of the class or, in a trial, a row of imported history. Only a model that beats chance has any."""
 
     class Band(models.TextChoices):
         AT_RISK = "at-risk", _("At risk")
