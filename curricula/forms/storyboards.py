@@ -26,7 +26,7 @@ from eduadapt.tables.text import decode
 
 NAME = limits.MAX_STORYBOARD_NAME
 # An exported file is indented, and so larger than what is stored.
-FILE_MEGABYTES = 2 * limits.MAX_STORYBOARD_BYTES // limits.MEGABYTE
+FILE_MEGABYTES = 4 * limits.MAX_STORYBOARD_BYTES // limits.MEGABYTE
 
 
 class TitleForm(forms.ModelForm):
@@ -70,7 +70,7 @@ class PartForm(forms.Form):
         self.graph, self.part_id = graph, part.id
 
     def values(self) -> dict[str, Any]:
-        """A new part's id comes from what was sent: a double click adds one, but going back to type another adds two."""
+        """A new part's id comes from what was sent: a double click adds one, and going back to retype adds two."""
         values = dict(self.cleaned_data)
         values["id"] = self.part_id or hashlib.sha256(repr(values).encode()).hexdigest()[:8]
         del values["token"]

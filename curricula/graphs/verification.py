@@ -60,7 +60,7 @@ def condition_faults(text: str, things: Mapping[str, Thing]) -> Iterator[tuple[s
             yield "bad_value", check.value
 
 
-def reached(firsts: Iterable[Key], onward: Callable[[Key], Iterable[Key]]) -> list[Key]:
+def _reached(firsts: Iterable[Key], onward: Callable[[Key], Iterable[Key]]) -> list[Key]:
     """Everything that these lead to, themselves included, nearest first."""
     found = list(firsts)
     seen = set(found)
@@ -77,7 +77,7 @@ def _inner(board: Board, graph_id: str) -> list[str]:
 
 
 def _graphs_within(board: Board, firsts: list[str]) -> list[str]:
-    return reached(firsts, lambda graph_id: _inner(board, graph_id))
+    return _reached(firsts, lambda graph_id: _inner(board, graph_id))
 
 
 def _nesting(board: Board) -> Iterator[Problem]:
@@ -101,15 +101,15 @@ def _ways(graph: Graph) -> Iterator[Problem]:
             yield Problem("beyond_ends", graph.id, edge=edge.id)
     if not (starts and ends):
         return
-    arrivals: list[Arrival] = reached([(starts[0].id, None)], lambda at: map(_arrival, graph.ways_out(*at)))
+    arrivals: list[Arrival] = _reached([(starts[0].id, None)], lambda at: map(_arrival, graph.ways_out(*at)))
     sources: dict[Arrival, list[Arrival]] = defaultdict(list)
     for at in arrivals:
         for edge in graph.ways_out(*at):
             sources[_arrival(edge)].append(at)
-    can_finish = set(reached([at for at in arrivals if graph.node[at[0]].kind == END], sources.__getitem__))
+    can_finish = set(_reached([at for at in arrivals if graph.node[at[0]].kind == END], sources.__getitem__))
     stopped = [at for at in arrivals if at not in can_finish and not graph.ways_out(*at)]
     # What only leads to a dead end is mended with it, so it is not named as well.
-    explained = can_finish.union(reached(stopped, sources.__getitem__))
+    explained = can_finish.union(_reached(stopped, sources.__getitem__))
     for at in arrivals:
         node_id, colour = at
         if at in stopped:

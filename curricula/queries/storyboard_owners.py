@@ -66,7 +66,7 @@ class Owner(ABC):
 
     @abstractmethod
     def successes(self) -> Mapping[str, Success]:
-        """What the traffic report can measure success by. It prefers the storyboard's last quiz, then the first here."""
+        """What the traffic report measures success by. It prefers the storyboard's last quiz, then the first here."""
 
     @abstractmethod
     def success_of(self, key: str) -> Mapping[UUID, float]:

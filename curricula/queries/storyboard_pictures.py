@@ -9,12 +9,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from curricula.graphs.boards import COLOURS, END, EPISODE, START, Board, Edge, Graph, Node
-from curricula.graphs.verification import Problem, reached
+from curricula.graphs.verification import Problem
 from curricula.graphs.walking import address
 from curricula.queries import storyboard_wording as wording
 from curricula.queries.storyboard_owners import Owner
 from curricula.queries.storyboard_traffic import Flow, Traffic
 from eduadapt.drawing import GraphEdge, GraphNode, graph_drawing, stroke_sample
+from eduadapt.drawing.graph_layout import rank_nodes
 
 SHAPES: dict[str, Literal["round", "double"]] = {START: "round", END: "round", EPISODE: "double"}
 FAULT_TONE = 0
@@ -77,9 +78,11 @@ def picture(
 
 
 def in_order(graph: Graph) -> list[Node]:
-    """As students meet them, then those that cannot be reached, and last the end."""
-    met = reached([node.id for node in graph.of_kind(START)], lambda at: (edge.target for edge in graph.leaving[at]))
-    return sorted((graph.node[each] for each in dict.fromkeys([*met, *graph.node])), key=lambda node: node.kind == END)
+    """From the start to the end, layer by layer as they are drawn."""
+    nodes = sorted(graph.nodes, key=lambda node: node.kind != START)
+    place = {node.id: number for number, node in enumerate(nodes)}
+    ranks = rank_nodes([(place[edge.source], place[edge.target]) for edge in graph.edges], [0] * len(nodes))
+    return sorted(nodes, key=lambda node: (node.kind == END, ranks[place[node.id]]))
 
 
 def graph_name(owner: Owner, board: Board, graph: Graph) -> str:

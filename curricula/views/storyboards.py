@@ -110,8 +110,9 @@ def _edit(
         board = form.edit(board) if form.is_valid() else board
         return _render(request, "_drawing", owner, board, board.graph[graph_id], {})
     try:
-        if "delete" in request.POST and delete and part_id:
-            storyboards.change(owner, lambda latest: delete(latest, graph_in(latest, graph_id), part_id))
+        if "delete" in request.POST:
+            if delete and part_id:
+                storyboards.change(owner, lambda latest: delete(latest, graph_in(latest, graph_id), part_id))
             return redirect(link(owner, "graph", graph_id))
         if form.is_valid():
             storyboards.change(owner, form.edit)

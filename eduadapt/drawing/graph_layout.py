@@ -39,7 +39,7 @@ class Layout:
 
 def lay_out(nodes: Sequence[Size], edges: Sequence[tuple[int, int, Size]], earliest: Sequence[int]) -> Layout:
     """`edges` hold two nodes' places in `nodes`, and a label's size. No node comes before its `earliest` rank."""
-    ranks = _ranks([(source, target) for source, target, _ in edges], earliest)
+    ranks = rank_nodes([(source, target) for source, target, _ in edges], earliest)
     slots = [Slot(2 * rank, *size) for rank, size in zip(ranks, nodes, strict=True)]
     routes = [_route(slots[source], slots[target], label) for source, target, label in edges]
     everything = slots + [slot for route in routes for slot in route[1:-1]]
@@ -56,7 +56,7 @@ def lay_out(nodes: Sequence[Size], edges: Sequence[tuple[int, int, Size]], earli
     return Layout(slots, routes, depths, (breadth, reached - GAP_ALONG))
 
 
-def _ranks(edges: list[tuple[int, int]], earliest: Sequence[int]) -> list[int]:
+def rank_nodes(edges: list[tuple[int, int]], earliest: Sequence[int]) -> list[int]:
     """The longest way to each node, without the edges that close a cycle in a depth-first search."""
     onward: list[list[int]] = [[] for _ in earliest]
     for source, target in edges:

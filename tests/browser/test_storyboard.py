@@ -41,7 +41,7 @@ def test_a_teacher_builds_a_storyboard_and_a_student_walks_it(live_server, new_p
     click(page, "Who and when")
     page.get_by_label("8A", exact=True).check()
     page.get_by_role("button", name="Assign").click()
-    page.get_by_role("link", name="New storyboard").wait_for()
+    page.get_by_text("Assigned.").wait_for()
 
     phone = new_page(360, java_script_enabled=False)
     sign_in(phone, student, live_server.url)

@@ -105,7 +105,7 @@ def test_a_walk_keeps_its_version_and_new_ones_skip_a_faulty_draft(course, stude
 
 def test_a_teacher_picks_a_condition_and_it_outlasts_a_renaming(owner, quiz, teacher):
     client, address = signed_in(teacher), url("edge", owner, "main", "quiz_stretch")
-    assert fields_of(client.get(address))["value"] == "50"
+    assert fields_of(client.get(address))["value"] == ["50"]
     assert "It compares with “Top”" in text_of(resend(client, address, test="band >=", value="Top"))
     assert "It names “Exam”" in text_of(resend(client, address, written='done("Exam")'))
     resend(client, address, test="score <", value="62,5", written="visits < 3 or done('check-up')")
@@ -155,7 +155,7 @@ def test_traffic_counts_students_and_their_success_in_a_fixed_number_of_queries(
             page = text_of(client.get(url("traffic", owner)))
         counts.append(len(queries))
     assert len(set(counts)) == 1
-    assert "Test yourself → Stretch 3 80% (3)" in " ".join(page.replace("Stretch3", "Stretch 3 ").split())
+    assert "Test yourself → Stretch3 80% (3)" in page
     assert "Now at Revise: 1" in page
     traffic = Traffic(fresh(owner))
     assert traffic.along(BRANCHING, BRANCHING.edge["quiz_stretch"]) == Flow(3, 3, 3, "80%")
