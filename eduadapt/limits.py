@@ -18,6 +18,11 @@ MAX_SAVED_COLUMNS = 20_000
 MAX_CELL_LENGTH = 32_767
 # One student's rows in a table of transcripts.
 MAX_TRANSCRIPT_ROWS = 500
+# A registrar's CSV file of transcripts, which is read a part at a time.
+MAX_LONG_TABLE_BYTES = 200 * MEGABYTE
+MAX_LONG_TABLE_ROWS = 3_000_000
+MAX_TRANSCRIPT_STUDENTS = 150_000
+MAX_TRANSCRIPT_SUBJECTS = 20_000
 
 # Characters in one piece of Markdown, such as a question or its feedback, and in one formula inside it.
 MAX_TEXT_LENGTH = 20_000

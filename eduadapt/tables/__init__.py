@@ -3,7 +3,7 @@
 from eduadapt.tables.errors import PROBLEMS_LISTED, TableError, listed, problem, quoted
 from eduadapt.tables.headers import heading_key
 from eduadapt.tables.numbers import AmbiguousNumberError
-from eduadapt.tables.reading import read_table
+from eduadapt.tables.reading import read_table, read_table_in_parts
 from eduadapt.tables.table import Row, Table
 from eduadapt.tables.writing import download, write_csv
 
@@ -19,5 +19,6 @@ __all__ = [
     "problem",
     "quoted",
     "read_table",
+    "read_table_in_parts",
     "write_csv",
 ]

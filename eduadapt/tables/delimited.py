@@ -39,7 +39,7 @@ def split_off_separator(text: str, headings: Collection[str]) -> tuple[str, str]
     return best, text
 
 
-def read_records(text: str, separator: str, filename: str) -> Iterator[list[str]]:
+def read_records(text: str, separator: str, filename: str, most_rows: int) -> Iterator[list[str]]:
     """Every row's cells, empty rows included."""
     ended = False
 
@@ -48,8 +48,8 @@ def read_records(text: str, separator: str, filename: str) -> Iterator[list[str]
         # StringIO would hold a second copy, at four bytes a character.
         for count, found in enumerate(LINE.finditer(text), start=1):
             line = found[0]
-            if count > limits.MAX_SAVED_LINES:
-                raise refusal(filename, _("There are more than %(limit)d rows.") % {"limit": limits.MAX_ROWS})
+            if count > max(limits.MAX_SAVED_LINES, most_rows + 1):
+                raise refusal(filename, _("There are more than %(limit)d rows.") % {"limit": most_rows})
             if line.count(separator) > limits.MAX_SAVED_COLUMNS:
                 raise refusal(filename, _("There are more than %(limit)d columns.") % {"limit": limits.MAX_COLUMNS})
             yield line
