@@ -1,13 +1,12 @@
 """Tables of transcripts, one row for each attempt at a subject. It needs no database.
 
-table = read_table(content, filename, is_wanted=names_students)
-found = read_transcripts(table, LETTERS)  # or a programme's own grades; raises TableError
+found = read_transcripts(content, filename, LETTERS)  # or a programme's own grades; raises TableError
 for student in found.students:
     student.label, student.status, student.lines, student.transcript()
 """
 
 from curricula.transcripts.grades import LETTERS, Mark, grade_key
-from curricula.transcripts.reading import Line, StudentLines, TranscriptFile, read_transcripts, subject_key
+from curricula.transcripts.reading import Line, StudentLines, TranscriptFile, number_key, read_transcripts, subject_key
 from curricula.transcripts.terms import Term, read_term
 
 __all__ = [
@@ -18,6 +17,7 @@ __all__ = [
     "Term",
     "TranscriptFile",
     "grade_key",
+    "number_key",
     "read_term",
     "read_transcripts",
     "subject_key",

@@ -1,31 +1,26 @@
-"""From a table's rows to each student's lines."""
+"""From a file's rows to each student's lines."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from assessment.importing.students import Student, distinct_labels, find_student_columns, identify
+from assessment.importing.headings import Identifier
+from assessment.importing.students import Student, distinct_labels, identify, names_students
 from curricula.estimates import Entry, Outcome, Status, Transcript
+from curricula.transcripts.columns import Cells, find_columns, student_columns
 from curricula.transcripts.grades import Mark, read_mark
 from curricula.transcripts.terms import Kind, Term, read_term
 from eduadapt import limits
-from eduadapt.tables import PROBLEMS_LISTED, Row, Table, TableError, heading_key, quoted
+from eduadapt.courses.names import are_alike
+from eduadapt.tables import PROBLEMS_LISTED, Row, Table, TableError, heading_key, quoted, read_table_in_parts
 from eduadapt.tables.errors import refusal
 
-HEADINGS = {
-    "term": ("term", "semester", "term code", "term name", "quarter", "trimester", "period"),
-    "course": ("course code", "subject code", "module code", "course id", "course", "subject", "module", "code"),
-    "credits": ("credits", "credit", "credit hours", "units", "hours", "ects"),
-    "points": ("points", "grade points", "grade point"),
-    "grade": ("grade", "letter grade", "final grade", "mark"),
-    "field": ("field",),
-    "status": ("graduated", "student status"),
-    "year": ("year", "academic year"),
-}
 STATUSES = {
     word: status
     for status, words in {
@@ -36,6 +31,7 @@ STATUSES = {
     for word in words.split()
 }
 MOST_CREDITS = 1000
+MOST_BAD_ROWS = 10_000
 
 
 class Line(NamedTuple):
@@ -50,8 +46,11 @@ class Line(NamedTuple):
 @dataclass
 class StudentLines:
     student: Student
+    number: str  # empty if the file gives none
+    name: str  # likewise
     label: str = ""
     status: Status | None = None  # if the file says
+    entry_year: int | None = None  # likewise
     lines: list[Line] = field(default_factory=list)
 
     def transcript(self) -> Transcript:
@@ -67,10 +66,20 @@ class StudentLines:
         return Transcript(entries, Status.GRADUATED if self.status is None else self.status)
 
 
+class ListedSubject(NamedTuple):
+    """As the first row with this subject gives it."""
+
+    row: int
+    code: str
+    title: str
+
+
 @dataclass(frozen=True)
 class TranscriptFile:
     students: list[StudentLines]  # in the file's order
-    fields: dict[str, str]  # by subject, where the file gives them
+    subjects: dict[str, ListedSubject]  # by `subject_key`
+    fields: dict[str, str]  # likewise, where the file gives them
+    unread_sheets: tuple[str, ...]
 
 
 def subject_key(code: str) -> str:
@@ -78,57 +87,110 @@ def subject_key(code: str) -> str:
     return "".join(code.upper().split())
 
 
-def read_transcripts(table: Table, grades: Mapping[str, Mark]) -> TranscriptFile:
-    """`grades` is by `grade_key`; numbers, and marks such as P, W and TR, are known without it. Raises `TableError`."""
-    reader, student_of = _LineReader(table, grades), _student_finder(table)
-    students: dict[tuple[str, ...], StudentLines] = {}
-    fields, problems = {}, []
-    for row in table.rows:
+def number_key(number: str) -> str:
+    """The same for a student number with and without the leading zeros, which spreadsheets drop."""
+    return re.sub(r"^0+(?=\d+$)", "", "".join(number.casefold().split()))
+
+
+def read_transcripts(
+    content: bytes, filename: str, grades: Mapping[str, Mark], credits: Mapping[str, float] | None = None
+) -> TranscriptFile:
+    """Raises `TableError`, which names each different fault at its first row.
+
+    `grades` is by `grade_key`; numbers, and marks such as P, W and TR, are known without it. `credits`, by
+    `subject_key`, serve where the file gives none.
+    """
+    parts = read_table_in_parts(content, filename, is_wanted=names_students)
+    table = next(parts)
+    reader = _Reader(table, grades, credits or {})
+    problems: dict[str, str] = {}
+    bad_rows = 0
+    for row in chain(table.rows, chain.from_iterable(part.rows for part in parts)):
         try:
-            line, status, subject_field = reader.read(row)
-            identity, student = student_of(row)
-            if (found := students.get(identity)) is None:
-                found = students[identity] = StudentLines(student)
-            found.lines.append(line)
-            if len(found.lines) == limits.MAX_TRANSCRIPT_ROWS + 1:
-                raise ValueError(_("This student has more than %(most)d rows.") % {"most": limits.MAX_TRANSCRIPT_ROWS})
-            # A status on every row may be the one that held then.
-            if status is not None and found.status != Status.GRADUATED:
-                found.status = status
-            if subject_field:
-                fields[line.subject] = subject_field
+            reader.read(row)
+        except TableError:
+            raise
         except ValueError as error:
-            problems.append(table.problem(str(error), row=row.number))
-            if len(problems) == PROBLEMS_LISTED:
+            problems.setdefault(str(error), table.problem(str(error), row=row.number))
+            bad_rows += 1
+            if len(problems) == PROBLEMS_LISTED or bad_rows == MOST_BAD_ROWS:
                 break
     if problems:
-        raise TableError(problems)
-    listed = list(students.values())
+        raise TableError(list(problems.values()))
+    listed = list(reader.students.values())
     for each, label in zip(listed, distinct_labels([each.student for each in listed]), strict=True):
         each.label = label
     _refuse_weighted_points(table, listed)
-    return TranscriptFile(listed, fields)
+    return TranscriptFile(listed, reader.subjects, reader.fields, table.unread_sheets)
 
 
-class _LineReader:
+class _Reader:
     """A large file holds few different cells, so each is read once."""
 
-    def __init__(self, table: Table, grades: Mapping[str, Mark]) -> None:
-        self.table, self.first_term = table, dict[Kind, str]()
-        self.cells = itemgetter(*_columns(table))
+    def __init__(self, table: Table, grades: Mapping[str, Mark], credits: Mapping[str, float]) -> None:
+        self.table, self.usual_credits, self.first_term = table, credits, dict[Kind, str]()
+        self.cells = itemgetter(*find_columns(table, needs_credits=not credits))
+        self.student_columns = student_columns(table)
+        self.student_cells = itemgetter(*self.student_columns)
+        self.students: dict[tuple[str, ...], StudentLines] = {}
+        self.students_by_cells: dict[object, StudentLines] = {}
+        self.subjects: dict[str, ListedSubject] = {}
+        self.fields: dict[str, str] = {}
         self.term, self.subject, self.credits = cache(self._term), cache(subject_key), cache(self._credits)
-        self.status, self.field = cache(_status), cache(heading_key)
+        self.status, self.entry_year, self.field = cache(_status), cache(_entry_year), cache(heading_key)
         self.mark = cache(lambda grade, points: read_mark(table, grades, grade, points))
 
-    def read(self, row: Row) -> tuple[Line, Status | None, str]:
-        term, course, credits, points, grade, subject_field, status, year = self.cells([*row.cells, ""])
-        if not course:
+    def read(self, row: Row) -> None:
+        cells = Cells._make(self.cells([*row.cells, ""]))
+        if not cells.course:
             raise ValueError(_("This row names no course."))
-        mark = self.mark(grade, points)
-        when = None if mark.outcome == Outcome.TRANSFERRED else self.term(term, year)
-        weight = 0 if not credits and mark.outcome == Outcome.UNGRADED else self.credits(credits)
-        line = Line(row.number, when, self.subject(course), weight, grade, mark)
-        return line, self.status(status), self.field(subject_field)
+        code = f"{cells.course} {cells.course_number.removesuffix('.0')}" if cells.course_number else cells.course
+        subject, mark = self.subject(code), self.mark(cells.grade, cells.points)
+        term = None if mark.outcome == Outcome.TRANSFERRED else self.term(cells.term, cells.year)
+        credits = self.credits(cells.credits) if cells.credits else self.usual_credits.get(subject)
+        if credits is None and mark.outcome != Outcome.UNGRADED:
+            raise ValueError(_("This row has no credits."))
+        student = self.students_by_cells.get(self.student_cells(row.cells)) or self._student(row)
+        student.lines.append(Line(row.number, term, subject, credits or 0, cells.grade, mark))
+        if len(student.lines) > limits.MAX_TRANSCRIPT_ROWS:
+            raise ValueError(_("This student has more than %(most)d rows.") % {"most": limits.MAX_TRANSCRIPT_ROWS})
+        # A status on every row may be the one that held then.
+        if cells.status and student.status != Status.GRADUATED:
+            student.status = self.status(cells.status)
+        if cells.entry_year:
+            student.entry_year = self.entry_year(cells.entry_year)
+        if cells.field:
+            self.fields[subject] = self.field(cells.field)
+        if subject not in self.subjects:
+            self.subjects[subject] = ListedSubject(row.number, " ".join(code.split()), cells.title)
+            self._check_sizes()
+
+    def _student(self, row: Row) -> StudentLines:
+        student = identify(row, self.student_columns)
+        if not student.label:
+            raise ValueError(_("This row names no student."))
+        kinds = self.student_columns
+        numbers = [code for column, code in student.codes.items() if kinds[column] == Identifier.NUMBER]
+        names = student.names
+        if not numbers and Identifier.STUDENT in kinds.values() and Identifier.NUMBER not in kinds.values():
+            numbers, names = names[:1], names[1:]
+        number, name = next(iter(numbers), ""), next(iter(names), "")
+        identity = (number_key(number),) if any(map(str.isdigit, number)) else student.identity
+        found = self.students.setdefault(identity, StudentLines(student, number, name))
+        if name and found.name and name != found.name and not are_alike(name, found.name):
+            cause = _("The number %(number)s belongs to %(name)s in row %(row)d. Give each student their own.")
+            details = {"number": quoted(number), "name": quoted(found.name), "row": found.student.row.number}
+            raise ValueError(cause % details)
+        found.name = found.name or name
+        self.students_by_cells[self.student_cells(row.cells)] = found
+        self._check_sizes()
+        return found
+
+    def _check_sizes(self) -> None:
+        most = {"students": limits.MAX_TRANSCRIPT_STUDENTS, "subjects": limits.MAX_TRANSCRIPT_SUBJECTS}
+        if len(self.students) > most["students"] or len(self.subjects) > most["subjects"]:
+            cause = _("There are more than %(students)d students or %(subjects)d subjects. Split the file.")
+            raise refusal(self.table.filename, cause % most)
 
     def _term(self, cell: str, year: str) -> Term:
         if not cell:
@@ -145,56 +207,22 @@ class _LineReader:
         return term
 
     def _credits(self, cell: str) -> float:
-        if not cell:
-            raise ValueError(_("This row has no credits."))
         if not 0 <= (credits := self.table.parse_number(cell)) <= MOST_CREDITS:
             cause = _("Credits run from 0 to %(most)d, so they cannot be %(cell)s.")
             raise ValueError(cause % {"most": MOST_CREDITS, "cell": quoted(cell)})
         return credits
 
 
-def _columns(table: Table) -> list[int]:
-    """In the order of HEADINGS, with -1 for one that is missing."""
-    columns = {role: table.find_column(*names) for role, names in HEADINGS.items()}
-    keys = list(map(heading_key, table.header))
-    for role, column in columns.items():
-        if column is None and (
-            role in ("term", "course", "credits") or (role == "grade" and columns["points"] is None)
-        ):
-            cause = _("There is no column headed %(heading)s.") % {"heading": quoted(role)}
-            if role == "grade":
-                cause = _("There is no column headed “points” or “grade”.")
-            raise refusal(table.filename, cause, row=table.header_number)
-        if column is not None and keys.count(keys[column]) > 1:
-            cause = _("Two columns are headed %(heading)s. Rename or delete one.")
-            raise refusal(table.filename, cause % {"heading": quoted(table.header[column])}, row=table.header_number)
-    if not table.rows:
-        raise refusal(table.filename, _("There are no students under the header."), row=table.header_number)
-    return [-1 if column is None else column for column in columns.values()]
-
-
-def _student_finder(table: Table) -> Callable[[Row], tuple[tuple[str, ...], Student]]:
-    columns = find_student_columns(table)
-    # A database's export may number its rows under "id".
-    if (ids := table.find_column("id")) is not None and len(columns) > 1:
-        if len({row.cells[ids] for row in table.rows}) == len(table.rows):
-            columns.pop(ids, None)
-    cells, seen = itemgetter(*columns), dict[object, tuple[tuple[str, ...], Student]]()
-
-    def student_of(row: Row) -> tuple[tuple[str, ...], Student]:
-        if (key := cells(row.cells)) not in seen:
-            if not (student := identify(row, columns)).label:
-                raise ValueError(_("This row names no student."))
-            seen[key] = student.identity, student
-        return seen[key]
-
-    return student_of
-
-
-def _status(cell: str) -> Status | None:
-    if cell and (key := heading_key(cell.removesuffix(".0"))) not in STATUSES:
+def _status(cell: str) -> Status:
+    if (key := heading_key(cell.removesuffix(".0"))) not in STATUSES:
         raise ValueError(_("Write graduated, left or studying, not %(cell)s.") % {"cell": quoted(cell)})
-    return STATUSES[key] if cell else None
+    return STATUSES[key]
+
+
+def _entry_year(cell: str) -> int | None:
+    """None for a cohort that is named in another way."""
+    found = re.search(r"(?<!\d)(19|20)\d\d(?!\d)", cell)
+    return int(found[0]) if found else None
 
 
 def _refuse_weighted_points(table: Table, students: list[StudentLines]) -> None:

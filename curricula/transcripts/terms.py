@@ -29,6 +29,7 @@ ORDINALS = {
 }
 FILLERS = re.compile(r"term|semester|sem|trimester|tri|quarter|session|period|year|yr|ay|of|st|nd|rd|th|[tsqy]")
 TWO_YEARS = re.compile(r"(?<!\d)(\d\d|\d{4}) ?[-/–] ?(\d\d|\d{4})(?![\d/-]\d|\d)")
+SPRING_OR_SUMMER = re.compile(r"s[ '/-]?(1[3-9]|[2-9]\d|\d{4})|(\d\d|\d{4})[ /-]?s")
 ISO_DATE = re.compile(r"(\d{4})-(\d\d)-\d\d(?:[ t][\d:]+)?")
 
 
@@ -51,6 +52,8 @@ class Term(NamedTuple):
 def read_term(cell: str) -> Term:
     """The `ValueError` says why the cell is no term."""
     text = re.sub(r"^(\d+)[.,]0+$", r"\1", cell.casefold()).replace("semester", " semester ")
+    if SPRING_OR_SUMMER.fullmatch(text):
+        raise ValueError(_("%(cell)s could be spring or summer. Write the season out.") % {"cell": quoted(cell)})
     if date := ISO_DATE.fullmatch(text):
         return Term(Kind.SEASON, int(date[1]), int(date[2]))
     span = next((each for each in TWO_YEARS.finditer(text) if _year(each[2]) == _year(each[1]) + 1), None)

@@ -11,11 +11,10 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.utils.translation import gettext as _
 
-from assessment.importing.students import names_students
 from curricula.estimates import FEWEST_STUDENTS, History, Models, NoEstimateError, Retake, estimate_personal, train
 from curricula.management.grading_options import find_grading, read_grades
 from curricula.transcripts import Mark, StudentLines, TranscriptFile, read_transcripts
-from eduadapt.tables import TableError, listed, problem, quoted, read_table, write_csv
+from eduadapt.tables import TableError, listed, problem, quoted, write_csv
 from eduadapt.tables.errors import refusal
 
 METHODS = ("personal", "paths")
@@ -69,12 +68,12 @@ class Command(BaseCommand):
 
 def _read(path: str, grades: dict[str, Mark], notes: list[str]) -> TranscriptFile:
     try:
-        table = read_table(Path(path).read_bytes(), path, is_wanted=names_students)
+        found = read_transcripts(Path(path).read_bytes(), path, grades)
     except OSError as error:
         raise CommandError(problem(path, f"{error.strerror}.")) from error
-    if table.unread_sheets:
-        notes.append(table.problem(_("Sheets left out: %(sheets)s.") % {"sheets": listed(list(table.unread_sheets))}))
-    return read_transcripts(table, grades)
+    if found.unread_sheets:
+        notes.append(problem(path, _("Sheets left out: %(sheets)s.") % {"sheets": listed(list(found.unread_sheets))}))
+    return found
 
 
 def _forecasts(models: Models, students: list[StudentLines], method: str, notes: list[str]) -> Iterator[list[Any]]:
