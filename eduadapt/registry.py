@@ -8,6 +8,7 @@ from uuid import UUID
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
+    from eduadapt.accounts.models import User
     from eduadapt.courses.copies import Copying
     from eduadapt.courses.models import Activity, Course
 
@@ -35,6 +36,16 @@ class Notice:
     text: str
     link: str
 
+
+@dataclass(frozen=True)
+class HomePanel:
+    template: str  # finds its values in `panel.context`
+    context: dict[str, object]
+    is_role: bool = True  # the user has business here, so the page does not tell them to join a course
+
+
+# Each returns its part of a user's home page, or None if it has nothing for them.
+home_panels: list[Callable[["User"], HomePanel | None]] = []
 
 activity_kinds: dict[str, ActivityKind] = {}
 course_tabs: dict[str, CourseTab] = {}

@@ -1,3 +1,3 @@
-from curricula.admin import storyboards
+from curricula.admin import programmes, storyboards
 
-__all__ = ["storyboards"]
+__all__ = ["programmes", "storyboards"]

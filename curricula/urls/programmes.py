@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from curricula.views import programmes
+
+urlpatterns = [path("programmes/<uuid:programme_id>/rules/", programmes.programme_page, name="programme")]

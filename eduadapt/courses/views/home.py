@@ -27,14 +27,17 @@ def home(request: HttpRequest) -> HttpResponse:
     enrolled = [each for each in places if each.status == Status.ACTIVE]
     students = Count("enrolments", filter=Q(enrolments__status=Status.ACTIVE))
     taught = sorted(user.courses_taught.annotate(size=students), key=lambda each: (each.has_ended, each.title))
+    panels = [panel for find in registry.home_panels if (panel := find(user))]
+    has_role = taught or user.is_teacher or user.is_superuser or any(panel.is_role for panel in panels)
     context = {
+        "panels": panels,
         "invitations": places.filter(status=Status.INVITED).prefetch_related("course__teachers"),
         "enrolments": sorted(enrolled, key=lambda each: each.course.has_ended),
         "work": to_do_list([each for each in enrolled if not each.course.has_ended]),
         "taught": taught,
         "notices": registry.notices_for(taught),
         "progress": current_work([course for course in taught if not course.has_ended]),
-        "is_student": bool(enrolled) or not (taught or user.is_teacher or user.is_superuser),
+        "is_student": bool(enrolled) or not has_role,
         "other_teachers": user.is_superuser and User.objects.filter(is_teacher=True).exclude(pk=user.pk).count(),
     }
     return render(request, "courses/home.html", context)

@@ -1,0 +1,23 @@
+"""Fetch programmes and their rule books for a user. Whatever a user may not see does not exist for them."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+
+from curricula.models import EntryYear, Programme
+from eduadapt.courses.queries.access import Visitor
+
+
+def programmes_advised(user: Visitor) -> QuerySet[Programme]:
+    """An administrator appoints advisers, but sees a programme's students and rules only as one of them."""
+    return Programme.objects.filter(advisers=user) if user.is_authenticated else Programme.objects.none()
+
+
+def programme_for_adviser(user: Visitor, programme_id: UUID) -> Programme:
+    return get_object_or_404(programmes_advised(user), pk=programme_id)
+
+
+def book_for_adviser(user: Visitor, book_id: UUID) -> EntryYear:
+    books = EntryYear.objects.filter(programme__in=programmes_advised(user))
+    return get_object_or_404(books.select_related("programme"), pk=book_id)

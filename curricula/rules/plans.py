@@ -1,0 +1,66 @@
+"""A student's past and their plan."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from curricula.estimates.records import GRADED, Entry, Outcome, Retake
+from curricula.rules.book import RuleBook
+
+LAST_TERM = 60
+EARNED = (Outcome.PASSED, Outcome.TRANSFERRED)
+
+
+@dataclass(frozen=True)
+class Record:
+    """A transcript, where the outcome PLANNED means in progress, and the exceptions that advisers have made."""
+
+    entries: Sequence[Entry] = ()
+    waived: frozenset[str] = frozenset()  # count as passed, but bring no credits
+    substitutions: Mapping[str, str] = field(default_factory=dict)  # the subject in the rules: the one that stands in
+    permitted: frozenset[str] = frozenset()  # may be taken without their requisites
+    first_season: int = 0  # of the student's term 1
+    first_open_term: int = 1  # for a student who is back from a break
+
+    @cached_property
+    def next_term(self) -> int:
+        """The first term that can be planned."""
+        past = (entry.term + 1 for entry in self.entries if entry.outcome != Outcome.TRANSFERRED)
+        return max([self.first_open_term, *past])
+
+    def counted(self, retake: Retake) -> dict[str, Entry]:
+        """The attempt that decides each subject. Where all attempts count for the GPA, the best one decides."""
+        ended = [entry for entry in self.entries if entry.outcome in (*GRADED, Outcome.TRANSFERRED)]
+        ended.sort(key=lambda entry: (entry.outcome in EARNED, entry.points is None, entry.points))
+        if retake == Retake.LAST:
+            ended.sort(key=lambda entry: entry.term)
+        return {entry.subject: entry for entry in ended}
+
+
+@dataclass(frozen=True)
+class Change:
+    """Subjects that leave the plan, and those that enter it, each with its term. One that moves is in both."""
+
+    removed: Mapping[str, int]
+    added: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The term of each subject still to come, and the subjects that `fill` and `valid_changes` must leave alone."""
+
+    terms: Mapping[str, int] = field(default_factory=dict)
+    pins: frozenset[str] = frozenset()
+
+    def changed(self, change: Change) -> "Plan":
+        terms = {code: term for code, term in self.terms.items() if code not in change.removed} | dict(change.added)
+        return Plan(terms, self.pins.intersection(terms))
+
+    def still_to_come(self, record: Record) -> "Plan":
+        """Without the terms that the transcript has reached since the plan was made."""
+        return self.changed(Change({code: term for code, term in self.terms.items() if term < record.next_term}, {}))
+
+
+def planned_entries(rules: RuleBook, terms: Mapping[str, int]) -> list[Entry]:
+    """A plan's `terms`, or a side of a `Change`, as the estimates take them."""
+    return [Entry(term, code, rules.subjects[code].credits) for code, term in terms.items() if code in rules.subjects]
