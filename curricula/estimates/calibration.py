@@ -14,8 +14,8 @@ from curricula.estimates.records import REACH, SMALLEST_GROUP, TAIL, Floats, Ind
 from curricula.estimates.regression import fit_logistic, fit_quantile
 
 ENOUGH_STUDENTS = 4000
-# As if so many more forecasts had needed no correction.
-CENTRE_PENALTY, RANGE_PENALTY = 60, 10
+# As if so many more forecasts had needed no correction. The light one is for the level and slope of the forecast.
+LIGHT_PENALTY, HEAVY_PENALTY, RANGE_PENALTY = 20, 300, 10
 
 
 @dataclass(frozen=True)
@@ -33,21 +33,23 @@ class Correction:
         bounds = np.quantile(features, [0.005, 0.995], axis=0)
         mean, spread = features.mean(0), features.std(0).clip(0.02)
         wide, narrow = _designs((features.clip(*bounds) - mean) / spread, newness)
-        centre = fit_quantile(wide, errors, 0.5, CENTRE_PENALTY, importance / importance.mean())
-        left, alike = errors - wide @ centre, np.ones(len(errors))
+        penalties = np.tile([LIGHT_PENALTY] * 2 + [HEAVY_PENALTY] * (len(mean) - 1), 2)
+        centre = fit_quantile(
+            wide, errors, 0.5, penalties=penalties, importance=importance / importance.mean(), smoothing=0.5
+        )
+        left, alike, penalties = errors - wide @ centre, np.ones(len(errors)), np.full(narrow.shape[1], RANGE_PENALTY)
         ends = [
-            fit_quantile(narrow, left - reach, share, RANGE_PENALTY, alike)
+            fit_quantile(narrow, left - reach, share, penalties=penalties, importance=alike, smoothing=0.05)
             for reach, share in ((-REACH, TAIL), (REACH, 1 - TAIL))
         ]
         return cls(bounds, mean, spread, centre, np.array(ends))
 
-    def apply(self, forecast: Forecast) -> Floats:
-        """The planned subjects' GPA and the ends of its range, as (3, variants), for one student."""
-        features = (forecast.plan_features()[0].clip(*self.bounds) - self.mean) / self.spread
-        wide, narrow = _designs(features, np.full(len(features), forecast.newness[0]))
+    def offsets(self, features: Floats, newness: float) -> Floats:
+        """Those of the estimate and of the ends of its range, as (3, cases)."""
+        features = (features.clip(*self.bounds) - self.mean) / self.spread
+        wide, narrow = _designs(features, np.full(len(features), newness))
         centre, (low, high) = wide @ self.centre, self.ends @ narrow.T
-        offsets = np.array([centre, centre + np.minimum(low - REACH, -0.3), centre + np.maximum(high + REACH, 0.3)])
-        return np.asarray(forecast.rest + offsets * forecast.rest_deviation)
+        return np.array([centre, centre + np.minimum(low - REACH, -0.3), centre + np.maximum(high + REACH, 0.3)])
 
 
 def _designs(features: Floats, newness: Floats) -> tuple[Floats, Floats]:
@@ -61,7 +63,8 @@ def _designs(features: Floats, newness: Floats) -> tuple[Floats, Floats]:
 class PersonalModel:
     students: int
     effects: Effects
-    correction: Correction
+    before_grades: Correction
+    after_grades: Correction | None  # None if nobody has studied for a second term
     # Weights of logistic regressions; None where too few failed, or left, to tell.
     failing: Floats | None
     finishing: Floats | None
@@ -78,15 +81,25 @@ class PersonalModel:
                     found[name].append(values)
             progress(done / (len(splits) + 1))
         cases = {name: np.concatenate(values) for name, values in found.items()}
+        started, errors = cases["newness"] < 1, ("newness", "error", "importance")
         failers = len(np.unique(history.student[history.outcome == Outcome.FAILED]))
         ended = np.bincount(history.status[history.present], minlength=len(Status))[[Status.GRADUATED, Status.LEFT]]
         return cls(
             len(history.present),
             Effects.learn(history),
-            Correction.learn(cases["plan"], cases["newness"], cases["error"], cases["importance"]),
+            Correction.learn(*(cases[name][~started] for name in ("before", *errors))),
+            Correction.learn(*(cases[name][started] for name in ("after", *errors))) if started.any() else None,
             fit_logistic(cases["failing"], cases["failed"] > 0) if failers >= SMALLEST_GROUP else None,
             fit_logistic(cases["finishing"], cases["finished"] > 0) if ended.min() >= SMALLEST_GROUP else None,
         )
+
+    def corrected(self, forecast: Forecast) -> Floats:
+        """The planned subjects' GPA and the ends of its range, as (3, variants), for one student."""
+        started = bool(forecast.known.any())
+        offsets = np.array([[0], [-REACH], [REACH]])
+        if correction := self.after_grades if started else self.before_grades:
+            offsets = correction.offsets(forecast.correcting_features(started=started)[0], forecast.newness[0])
+        return np.asarray(forecast.rest + offsets * forecast.rest_deviation)
 
 
 def _cases(effects: Effects, history: History) -> Iterator[dict[str, Floats]]:
@@ -104,7 +117,8 @@ def _cases(effects: Effects, history: History) -> Iterator[dict[str, Floats]]:
             sampled = forecast.planned[:, 0] & (np.arange(known.shape[1]) % 3 == turn % 3)
             former = reached & (status != Status.STUDYING)
             yield {
-                "plan": forecast.plan_features()[some, 0],
+                "before": forecast.correcting_features(started=False)[some, 0],
+                "after": forecast.correcting_features(started=True)[some, 0],
                 "newness": forecast.newness[some],
                 "error": (rest - forecast.rest[some, 0]) / deviation,
                 "importance": share * deviation,

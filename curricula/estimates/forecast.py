@@ -8,7 +8,10 @@ import numpy as np
 from curricula.estimates.effects import Effects, excess_load, luck
 from curricula.estimates.history import Sheet, pairs_equal
 from curricula.estimates.records import Floats, Indices, Mask, Outcome, Retake
-from curricula.estimates.subjects import NO_GROUP, SUBJECT
+from curricula.estimates.subjects import FIELD, NO_GROUP, SUBJECT
+
+# About how far a score lies from the student's own level.
+USUAL_SCATTER = 0.55
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Prior:
         mean = by_term + effects.ease[member].sum(0) + effects.suiting(member, profiles)
         doubt = np.where(member == NO_GROUP, effects.unseen_doubt[:, None, None], effects.doubt[member])
         shared = effects.shared_variance(sheet, field) + sheet.same_subject * doubt[SUBJECT][:, :, None]
-        shared += pairs_equal(field) * doubt[SUBJECT - 1][:, :, None] * pairs_equal(member[SUBJECT - 1])
+        shared += pairs_equal(field) * doubt[FIELD][:, :, None] * pairs_equal(member[FIELD])
         return cls(
             effects, sheet, member, mean, shared, effects.variances[-1] * luck(sheet.credits, effects.usual_credits)
         )
@@ -91,24 +94,26 @@ class Forecast:
         """For each student: 1 with no grades, a half after a usual term, a third after two."""
         return np.asarray(1 / (1 + (self.known * self.prior.sheet.credits).sum(1) / self.prior.effects.usual_load))
 
-    def plan_features(self) -> Floats:
-        """What may show the model to be off, as (students, variants, features). The first is the forecast itself."""
+    def correcting_features(self, *, started: bool) -> Floats:
+        """What may show the model to be off, as (students, variants, features). The first is the forecast itself.
+
+        Before any grade, the choice of subjects is all that tells how able a student is. After one, only the record
+        speaks, since joining abler classmates makes nobody abler, and must not raise the estimate.
+        """
         effects, member = self.prior.effects, self.prior.member
         rest = (self.rest - effects.scale.mean) / effects.scale.spread
-        company, load = effects.company[member], np.log(self.load.clip(1e-9) / effects.usual_load)
-        columns = [
-            rest,
-            rest**2,
-            self._over_planned(company.sum(0)[:, None]),
-            self._over_planned(company[SUBJECT][:, None]),
-            self._over_planned(effects.ease[member].sum(0)[:, None]),
-            self._over_planned(load),
-            self._over_known((self.points - effects.scale.mean) / effects.scale.spread)[:, None]
-            - rest * (1 - self.newness[:, None]),
-            self._over_known(company.sum(0))[:, None],
-            self._over_known(load[:, 0])[:, None],
-        ]
-        return np.stack(np.broadcast_arrays(*columns), axis=-1)
+        company = effects.company[member]
+        if started:
+            scatter = np.abs(self.surprise - self._over_known(self.surprise)[:, None]) - USUAL_SCATTER
+            grades = (self.points - effects.scale.mean) / effects.scale.spread
+            record = (grades, company.sum(0), self._relative_load[:, 0], scatter)
+            columns = [self._over_known(each)[:, None] for each in record]
+            columns[0] = columns[0] - rest * (1 - self.newness[:, None])
+        else:
+            choices = (company.sum(0), company[SUBJECT], effects.ease[member].sum(0))
+            columns = [self._over_planned(each[:, None]) for each in choices]
+            columns.append(self._over_planned(self._relative_load))
+        return np.stack(np.broadcast_arrays(rest, rest**2, *columns), axis=-1)
 
     def failing_features(self) -> Floats:
         """(students, entries, features)"""
@@ -123,8 +128,12 @@ class Forecast:
         effects, sheet = self.prior.effects, self.prior.sheet
         grades = self._over_known(effects.scale.score(self.points))
         failed = self._over_known(5.0 * (sheet.outcome == Outcome.FAILED))
-        load = self._over_known(np.log(self.load[:, 0].clip(1e-9) / effects.usual_load))
+        load = self._over_known(self._relative_load[:, 0])
         return np.stack([np.ones_like(grades), np.log(self.newness), self.newness, grades, failed, load], -1)
+
+    @property
+    def _relative_load(self) -> Floats:
+        return np.log(self.load.clip(1e-9) / self.prior.effects.usual_load)
 
     def _over_planned(self, values: Floats) -> Floats:
         return np.asarray((self.shares * values).sum(2) / self.open.clip(1e-9))

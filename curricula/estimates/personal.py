@@ -129,15 +129,15 @@ def score_changes(
 ) -> list[Gain]:
     """How each change, on its own, would move the estimate. Raises `NoEstimateError`.
 
-    Part of an estimate comes from what a plan says about its author, and joining abler classmates makes nobody abler.
-    So that part widens the range, and a change is worthwhile only if it clears the noise both with and without it.
+    Before a student's first grade, their estimate also reads their ability from their choices. Choosing otherwise
+    would not change that ability, so a change counts only the subjects themselves, and the estimate may move otherwise.
     """
     model, forecast, _ = _forecast(models, plan, changes, profile, retake)
-    gpa, plain = _corrected(models, model, forecast)[1][0], (forecast.banked + forecast.open * forecast.rest)[0]
-    change, caused = gpa - gpa[0], plain - plain[0]
-    noise = forecast.variance_of((forecast.shares - forecast.shares[:, :1]) * forecast.slope[:, None])[0]
-    reach, least = REACH * np.sqrt(noise + (change - caused) ** 2), models.grading.smallest_gain
-    worthwhile = (change > np.maximum(reach, least)) & (caused > np.maximum(REACH * np.sqrt(noise), least))
+    plain = forecast.banked + forecast.open * forecast.rest
+    gpa = (_corrected(models, model, forecast)[1] if forecast.known.any() else plain)[0]
+    moved = (forecast.shares - forecast.shares[:, :1]) * forecast.slope[:, None]
+    change, reach = gpa - gpa[0], REACH * np.sqrt(forecast.variance_of(moved)[0])
+    worthwhile = change > np.maximum(reach, models.grading.smallest_gain)
     columns = (each[1:].tolist() for each in (change, change - reach, change + reach, worthwhile))
     return [Gain(*values) for values in zip(*columns, strict=True)]
 
@@ -171,5 +171,5 @@ def _forecast(
 
 def _corrected(models: Models, model: PersonalModel, forecast: Forecast) -> tuple[Floats, Floats]:
     """The GPA of the planned subjects, and the final one. Each is (estimate and the ends of its range, variants)."""
-    rest = model.correction.apply(forecast).clip(models.grading.lowest, models.grading.highest)
+    rest = model.corrected(forecast).clip(models.grading.lowest, models.grading.highest)
     return rest, forecast.banked + forecast.open * rest

@@ -25,13 +25,15 @@ def fit_logistic(features: Floats, happened: Mask) -> Floats:
     return weights
 
 
-def fit_quantile(features: Floats, target: Floats, share: float, penalty: float, importance: Floats) -> Floats:
-    """Quantile regression by majorisation (Hunter and Lange, 2000), for a target with a spread of about 1."""
+def fit_quantile(
+    features: Floats, target: Floats, share: float, *, penalties: Floats, importance: Floats, smoothing: float
+) -> Floats:
+    """Quantile regression by majorisation (Hunter and Lange, 2000). Errors under `smoothing` count as squares."""
     weights = np.zeros(features.shape[1])
     pull = (2 * share - 1) * importance @ features
-    for _ in range(ROUNDS):
-        weighted = features.T * (importance / np.hypot(target - features @ weights, 0.15))
-        weights = np.linalg.solve(weighted @ features + penalty * np.eye(len(weights)), weighted @ target + pull)
+    for _ in range(2 * ROUNDS):
+        weighted = features.T * (importance / np.hypot(target - features @ weights, smoothing))
+        weights = np.linalg.solve(weighted @ features + np.diag(penalties), weighted @ target + pull)
     return weights
 
 

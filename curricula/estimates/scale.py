@@ -9,14 +9,14 @@ import numpy as np
 from curricula.estimates.records import Floats, Grading
 
 MOST_KNOTS = 40
-BLEND = 0.5
+BLEND = 0.7
 NODES, NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(15)
 NODE_WEIGHTS /= NODE_WEIGHTS.sum()
 
 
 @dataclass(frozen=True)
 class Scale:
-    """A rising line through (points, scores). A score is halfway between a grade's standard and normal scores."""
+    """A rising line through (points, scores). A score blends a grade's normal and standard scores."""
 
     points: Floats
     scores: Floats

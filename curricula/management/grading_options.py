@@ -11,7 +11,7 @@ from curricula.transcripts.grades import LARGEST_POINTS
 from eduadapt.tables import listed, quoted
 from eduadapt.tables.errors import refusal
 
-# Without --scale, a plan's points may lie outside the history's by this share of their range.
+# Without --scale, a plan's points may go down to zero, and above the history's highest by this share.
 LEEWAY = 0.5
 
 
@@ -43,14 +43,15 @@ def find_grading(past: TranscriptFile, plans: TranscriptFile, options: dict[str,
         notes.append(_("Grades that count towards no GPA: %(grades)s.") % {"grades": listed(uncounted)})
 
     if options["scale"]:
-        (lowest, highest), leeway = _read_scale(options["scale"]), 0.0
+        lowest, highest = least, most = _read_scale(options["scale"])
     else:
         lowest, highest = min(points), max(points)
-        leeway = LEEWAY * max(highest - lowest, abs(highest))
+        least, most = min(lowest, 0), highest + LEEWAY * abs(highest)
+        lowest = least if lowest == highest else lowest
     ends = {"lowest": lowest, "highest": highest}
     for path, lines in files.items():
         for line in lines:
-            if line.mark.points is not None and not lowest - leeway <= line.mark.points <= highest + leeway:
+            if line.mark.points is not None and not least <= line.mark.points <= most:
                 cause = _("%(points)g is off the scale of %(lowest)g to %(highest)g. Correct it, or set --scale.")
                 raise refusal(path, cause % (ends | {"points": line.mark.points}), row=line.row)
     notes.append(_("Points are taken to run from %(lowest)g to %(highest)g.") % ends)
