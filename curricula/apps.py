@@ -12,8 +12,10 @@ class CurriculaConfig(AppConfig):
         from curricula.queries.storyboard_owners import owner_finders
         from curricula.queries.storyboards import storyboards_with_scene
         from curricula.services.storyboards import copy_storyboards
+        from curricula.services.training import TRAIN
         from curricula.services.walks import move_walks
         from eduadapt import registry
+        from eduadapt.jobs.kinds import register_job
 
         registry.activity_kinds[STORYBOARD] = registry.ActivityKind(
             name=_("Storyboard"),
@@ -26,3 +28,4 @@ class CurriculaConfig(AppConfig):
         registry.course_copiers.append(copy_storyboards)
         registry.learner_mergers.append(move_walks)
         registry.demo_builders.append("curricula.demo.storyboards.build")
+        register_job(TRAIN, "curricula.tasks.training.train_estimates")

@@ -1,0 +1,5 @@
+from eduadapt.jobs.running import Run
+
+
+def train_estimates(run: Run) -> None:
+    pass
