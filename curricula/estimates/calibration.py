@@ -89,8 +89,8 @@ class PersonalModel:
             Effects.learn(history),
             Correction.learn(*(cases[name][~started] for name in ("before", *errors))),
             Correction.learn(*(cases[name][started] for name in ("after", *errors))) if started.any() else None,
-            fit_logistic(cases["failing"], cases["failed"] > 0) if failers >= SMALLEST_GROUP else None,
-            fit_logistic(cases["finishing"], cases["finished"] > 0) if ended.min() >= SMALLEST_GROUP else None,
+            fit_logistic(cases["failing"], cases["failed"] > 0, 1.5) if failers >= SMALLEST_GROUP else None,
+            fit_logistic(cases["finishing"], cases["finished"] > 0, 1) if ended.min() >= SMALLEST_GROUP else None,
         )
 
     def corrected(self, forecast: Forecast) -> Floats:

@@ -56,7 +56,7 @@ class Effects:
             history, member = history.where(usable), member[:, usable]
         scale = Scale.learn(history.points, history.grading)
         scores, terms = scale.score(history.points), history.term_numbers()
-        usual_credits, loads = float(np.median(history.credits)), np.bincount(terms, history.credits)
+        usual_credits, loads = float(np.median(history.credits)), np.bincount(terms, history.credits).astype(float)
         usual_load, field = float(np.median(loads)), groups.find(history.codes)[1]
         first, attempt = pair_numbers(history.student, history.subject)
         repeated = history.term > history.term[first][attempt]
@@ -149,7 +149,7 @@ class _Backfit:
             shift = float(weights @ self.residual / weights.sum())
             self.mean, self.residual = self.mean + shift, self.residual - shift
             doubted = sum(size @ doubt for size, doubt in zip(sizes[:2], self.doubts, strict=False))
-            noise = (weights @ self.residual**2 + doubted + 1) / (len(scores) + 2)
+            noise = float(weights @ self.residual**2 + doubted + 1) / (len(scores) + 2)
 
 
 def _overload(student: Indices, excess: Floats, residual: Floats, terms: Indices) -> float:
@@ -189,7 +189,7 @@ def _profile_slopes(
         groups_at = everything if level is None else member[level]
         first, pair = pair_numbers(history.student, everything) if level is None else takers[level]
         target, student = np.bincount(pair, personal) / np.bincount(pair), history.student[first]
-        cases = centred.any(1)[student] & ((groups_at[first] != NO_GROUP) | (level is None))
+        cases = np.any(centred, axis=1)[student] & ((groups_at[first] != NO_GROUP) | (level is None))
         if level is not None:
             # A student's general level would hide what suits them.
             target -= (np.bincount(history.student, personal) / history.sizes[: student.max() + 1].clip(1))[student]
@@ -222,4 +222,4 @@ def _variances(history: History, personal: Floats, field: Indices, usual_credits
 
 
 def _lags(sheet: Sheet) -> Indices:
-    return np.abs(sheet.term[:, :, None] - sheet.term[:, None, :])
+    return np.asarray(np.abs(sheet.term[:, :, None] - sheet.term[:, None, :]))

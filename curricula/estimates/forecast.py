@@ -119,9 +119,9 @@ class Forecast:
         """(students, entries, features)"""
         effects = self.prior.effects
         failing = 10 * effects.failing[self.prior.member].sum(0)
-        return np.stack(
-            [np.ones_like(failing), self.score, self.score * self.newness[:, None], self.deviation, failing], -1
-        )
+        # Were scores normal and failures rare, the log odds would fall by about 2 for each standard deviation.
+        margin = 2 * self.score / self.deviation
+        return np.stack([np.ones_like(margin), margin, self.deviation, failing], -1)
 
     def finishing_features(self) -> Floats:
         """(students, features). None is about the plan, since the paths of those who left are short for that reason."""
@@ -133,7 +133,7 @@ class Forecast:
 
     @property
     def _relative_load(self) -> Floats:
-        return np.log(self.load.clip(1e-9) / self.prior.effects.usual_load)
+        return np.asarray(np.log(self.load.clip(1e-9) / self.prior.effects.usual_load))
 
     def _over_planned(self, values: Floats) -> Floats:
         return np.asarray((self.shares * values).sum(2) / self.open.clip(1e-9))

@@ -58,10 +58,8 @@ class Sheet:
         Where the best attempt counts, a planned one stands in for all, and is worth at least the best so far.
         """
         if retake != Retake.ALL:
-            order = self.term + np.linspace(0, 0.5, self.term.shape[1])
-            rank = order
-            if retake == Retake.BEST:
-                rank = np.lexsort((order, np.where(known, self.points, np.inf))).argsort()
+            merit = np.where(known, self.points, np.inf) if retake == Retake.BEST else self.term
+            rank = np.lexsort((self.term, merit)).argsort()
             beats = self.same_subject & (rank[:, :, None] > rank[:, None, :])
             taken = taken & (taken.astype(np.float32) @ beats.astype(np.float32) == 0)
         return taken * self.credits[:, None]
@@ -102,7 +100,8 @@ class History:
                 terms, subjects, credits, points, outcomes = zip(*entries, strict=True)
                 numbered = [codes.setdefault(code, len(codes)) for code in subjects]
                 filled = [np.nan if each is None else each for each in points]
-                for column, values in zip(columns, (terms, numbered, credits, filled, outcomes), strict=True):
+                cells: list[Iterable[Any]] = [terms, numbered, credits, filled, outcomes]
+                for column, values in zip(columns, cells, strict=True):
                     column.extend(values)
         return cls(
             grading,
@@ -148,7 +147,8 @@ class History:
 
     def term_numbers(self) -> Indices:
         """For each entry, a number that it shares with those of the same student and term."""
-        return np.cumsum((np.diff(self.student, prepend=-1) != 0) | (np.diff(self.term, prepend=-1) != 0)) - 1
+        starts: Mask = (np.diff(self.student, prepend=-1) != 0) | (np.diff(self.term, prepend=-1) != 0)
+        return np.cumsum(starts) - 1
 
     def entries(self, student: int) -> list[Entry]:
         rows = slice(*np.searchsorted(self.student, np.array([student, student + 1], dtype=self.student.dtype)))

@@ -209,7 +209,7 @@ class PathTree:
         return np.where(self.paths.shown_depth[node] > depth, steps, END) if self.for_student else steps
 
     def _child(self, node: Indices, depth: int, step: int) -> Indices:
-        return node[self._next_steps(node, depth) == step]
+        return node.compress(self._next_steps(node, depth) == step)
 
     def _children(self, node: Indices, depth: int) -> tuple[Indices, Indices, Floats]:
         """Their sets, sizes and mean GPAs."""

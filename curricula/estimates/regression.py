@@ -11,9 +11,9 @@ def logistic(values: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(values / 2))
 
 
-def fit_logistic(features: Floats, happened: Mask) -> Floats:
-    """By Newton's method. The first feature is the constant, and the others' weights have a standard normal prior."""
-    penalty = np.diag([1e-3, *[1.0] * (features.shape[1] - 1)])
+def fit_logistic(features: Floats, happened: Mask, deviation: float) -> Floats:
+    """By Newton's method. The first feature is the constant, and a normal prior gives the others this `deviation`."""
+    penalty = np.diag([1e-3, *[deviation**-2] * (features.shape[1] - 1)])
     weights = np.zeros(features.shape[1])
     for _ in range(ROUNDS):
         chance = logistic(features @ weights)
@@ -33,7 +33,7 @@ def fit_quantile(
     pull = (2 * share - 1) * importance @ features
     for _ in range(2 * ROUNDS):
         weighted = features.T * (importance / np.hypot(target - features @ weights, smoothing))
-        weights = np.linalg.solve(weighted @ features + np.diag(penalties), weighted @ target + pull)
+        weights[:] = np.linalg.solve(weighted @ features + np.diag(penalties), weighted @ target + pull)
     return weights
 
 

@@ -67,7 +67,7 @@ class Similarity:
 
 def _success(history: History) -> Floats:
     """The paper's success degree: the points above the bottom of the scale."""
-    return np.nan_to_num(history.points - history.grading.lowest).clip(0) * np.isin(history.outcome, GRADED)
+    return np.where(np.isin(history.outcome, GRADED), np.nan_to_num(history.points - history.grading.lowest), 0).clip(0)
 
 
 def _means(owner: Indices, owners: int, profiles: Floats, source: Indices, weights: Floats) -> Floats:

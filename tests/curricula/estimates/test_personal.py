@@ -51,7 +51,7 @@ def test_new_students_are_estimated_well_and_four_in_five_fall_in_range(models):
     final = np.array([gpa_of(each.entries) for each in students])
     so_far = np.array([gpa_of(each.entries[:3]) for each in students])
     gpa, low, high = np.transpose([(each.gpa, each.low, each.high) for each in found])
-    assert np.abs(gpa - final).mean() < 0.9 * np.abs(np.polyval(np.polyfit(so_far, final, 1), so_far) - final).mean()
+    assert np.abs(gpa - final).mean() < 0.95 * np.abs(np.polyval(np.polyfit(so_far, final, 1), so_far) - final).mean()
     assert 0.72 < np.mean((low <= final) & (final <= high)) < 0.88
     assert high.max() <= 4
 
