@@ -27,5 +27,7 @@ class CurriculaConfig(AppConfig):
         registry.parent_finders.append(storyboards_with_scene)
         registry.course_copiers.append(copy_storyboards)
         registry.learner_mergers.append(move_walks)
-        registry.demo_builders.append("curricula.demo.storyboards.build")
+        # Builders run from the last to the first, and walks need the quizzes' results.
+        after_quizzes = registry.demo_builders.index("assessment.demo.build")
+        registry.demo_builders.insert(after_quizzes, "curricula.demo.storyboards.build")
         register_job(TRAIN, "curricula.tasks.training.train_estimates")

@@ -1,16 +1,15 @@
 """The demo's storyboard. Simulated students walk it through the same services as real ones."""
 
-import random
-
-from django.db import transaction
-
 from curricula.graphs.boards import ACTIVITY, DOCUMENT, END, EPISODE, LINK, QUIZ, START, Board, Edge, Graph, Node
 from curricula.queries.storyboards import walker_for
 from curricula.services.storyboards import change, create_storyboard
 from curricula.services.walks import begin, go
-from eduadapt.courses.models import Assignment, Course
+from eduadapt.courses.models import Assignment
+from eduadapt.courses.simulation import Term
 
 CHECK_UP = "Number and algebra check-up"
+# The chance that a simulated student takes another step.
+GOES_ON = 0.95
 PRACTICE = Graph(
     "practice",
     "Catching up",
@@ -60,13 +59,14 @@ MAIN = Graph(
 )
 
 
-@transaction.atomic
-def build(course: Course) -> None:
-    owner = create_storyboard(course, "A way into equations")
+def build(term: Term) -> None:
+    if not term.earlier:
+        return
+    owner = create_storyboard(term.course, "A way into equations")
     change(owner, lambda _empty: Board((MAIN, PRACTICE)))
     Assignment.objects.create(activity=owner.activity)
-    for enrolment in owner.enrolments.filter(group__name="8A").select_related("learner"):
-        chance, known = random.Random(enrolment.learner.name), owner.knowledge(enrolment.learner_id)
-        walk = begin(owner, enrolment.learner_id)
-        while (ways := walker_for(walk).open_ways(known)) and chance.random() < 0.95:
+    for student in term.group("8A"):
+        chance, known = student.chance_in("storyboard"), owner.knowledge(student.learner_id)
+        walk = begin(owner, student.learner_id)
+        while (ways := walker_for(walk).open_ways(known)) and chance.random() < GOES_ON:
             walk = go(owner, walk, position=len(walk.steps), way=chance.choice(ways).id)

@@ -167,7 +167,7 @@ class EdgeForm(PartForm, ConditionFields):
     def __init__(self, data: Any, owner: Owner, graph: Graph, edge: Edge) -> None:
         super().__init__(data, graph, edge)
         self.edge = edge
-        self.initial |= dict(zip(("colour", "second_colour"), edge.colours, strict=False))
+        self.initial.update(zip(("colour", "second_colour"), edge.colours, strict=False))
         nodes = in_order(graph)
         for name, barred in (("source", END), ("target", START)):
             choices = [(node.id, node_name(node)) for node in nodes if node.kind != barred]

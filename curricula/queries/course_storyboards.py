@@ -67,7 +67,7 @@ class CourseOwner(Owner):
     def success_of(self, key: str) -> Mapping[UUID, float]:
         history = self.activities[key].results.order_by("known_at", "pk")
         rows = history.values_list("learner", "status", "score", "out_of")
-        latest = {learner: _percent(*rest) for learner, *rest in rows}
+        latest = {learner: _percent(status, score, out_of) for learner, status, score, out_of in rows}
         return {learner: percent for learner, percent in latest.items() if percent is not None}
 
 

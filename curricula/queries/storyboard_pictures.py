@@ -17,7 +17,7 @@ from curricula.queries.storyboard_traffic import Flow, Traffic
 from eduadapt.drawing import GraphEdge, GraphNode, graph_drawing, stroke_sample
 from eduadapt.drawing.graph_layout import rank_nodes
 
-SHAPES: dict[str, Literal["round", "double"]] = {START: "round", END: "round", EPISODE: "double"}
+SHAPES: dict[str, Literal["box", "round", "double"]] = {START: "round", END: "round", EPISODE: "double"}
 FAULT_TONE = 0
 
 

@@ -1,7 +1,7 @@
 """Which ways students took through a storyboard, and how they did."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from statistics import fmean
@@ -33,20 +33,22 @@ class Traffic:
     def __init__(self, owner: Owner, measure: str = "") -> None:
         self.owner, self.measures = owner, owner.successes()
         self.measure = measure if measure in self.measures else self._usual_measure()
-        self.figures: Mapping[UUID, float] = owner.success_of(self.measure) if self.measure else {}
+        # Students are kept by their ids' numbers, which hash many times faster.
+        figures = owner.success_of(self.measure) if self.measure else {}
+        self.figures = {learner.int: figure for learner, figure in figures.items()}
         self.walks = walks_of(owner).filter(learner__in=owner.learners())
-        self.finishers: set[UUID] = set()
+        self.finishers: set[int] = set()
         # The students of each version and list of steps.
-        self._went: dict[tuple[UUID, tuple[str, ...]], set[UUID]] = defaultdict(set)
+        self._went: dict[tuple[UUID, tuple[str, ...]], set[int]] = defaultdict(set)
         self._finished_paths = set()
         places = {}
         for learner, version, steps, place, finished_at in self.walks.values_list(
             "learner", "version", "steps", "place", "finished_at"
         ):
-            self._went[version, tuple(steps)].add(learner)
-            places[learner] = place
+            self._went[version, tuple(steps)].add(learner.int)
+            places[learner.int] = place
             if finished_at:
-                self.finishers.add(learner)
+                self.finishers.add(learner.int)
                 self._finished_paths.add((version, tuple(steps)))
         self.standing = Counter(places.values())
         self.everyone = self._flow(set(places))
@@ -57,26 +59,27 @@ class Traffic:
 
     def common_paths(self) -> list[tuple[list[str], Flow]]:
         """The titles of the scenes on the commonest paths that reached the end."""
-        paths: dict[tuple[str, ...], set[UUID]] = defaultdict(set)
-        for version, steps in sorted(self._finished_paths):
+        paths: dict[tuple[str, ...], set[int]] = defaultdict(set)
+        for version, steps in self._finished_paths:
             paths[tuple(scene_titles(version, steps))] |= self._went[version, steps]
         commonest = sorted(paths, key=lambda path: (-len(paths[path]), path))[:PATHS_LISTED]
         return [(list(path), self._flow(paths[path])) for path in commonest]
 
     @cached_property
-    def _by_edge(self) -> dict[tuple[str, str, str], set[UUID]]:
-        by_step: dict[UUID, dict[str, set[UUID]]] = defaultdict(lambda: defaultdict(set))
+    def _by_edge(self) -> dict[tuple[str, str, str], set[int]]:
+        by_step: dict[UUID, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
         for (version, steps), students in self._went.items():
+            took = by_step[version]
             for step in steps:
-                by_step[version][step] |= students
-        found = defaultdict(set)
+                took[step] |= students
+        found: dict[tuple[str, str, str], set[int]] = defaultdict(set)
         for version, took in by_step.items():
             for graph in board_of_version(version).graphs:
                 for edge in graph.edges:
                     found[address(graph, edge), edge.source, edge.target] |= took[address(graph, edge)]
         return found
 
-    def _flow(self, students: set[UUID]) -> Flow:
+    def _flow(self, students: set[int]) -> Flow:
         figures = [self.figures[each] for each in students if each in self.figures]
         measure = self.measures[self.measure] if figures else None
         mean = f"{fmean(figures):.{measure.places}f}{measure.unit}" if measure else ""

@@ -151,7 +151,7 @@ def _words(condition: Condition, things: Mapping[str, Thing], *, inside: bool = 
         joined = (_(" and ") if condition.word == "and" else _(" or ")).join(parts)
         return f"({joined})" if inside else joined
     value = condition.value.rstrip("% ") + "%" if condition.measure == "score" else condition.value
-    amount = SIGN_NAMES[condition.sign] % {"value": value} if condition.sign else ""
+    amount = str(SIGN_NAMES[condition.sign]) % {"value": value} if condition.sign else ""
     return CHECKS[condition.measure] % {"name": thing_name(condition.name, things), "amount": amount}
 
 

@@ -15,7 +15,7 @@ from eduadapt.drawing.svg import element, picture, text, tone_class, tooltip, we
 
 LABEL_WIDTH, LABEL_LINES, DETAIL_LINES = 140, 3, 2
 EDGE_WIDTH, EDGE_LINES = 130, 4
-PADDING, MARGIN, ARROW = 9, 6, 8
+PADDING, MARGIN, ARROW, LOOP = 9, 6, 8, 5
 # drawing.css defines this many strokes. Each has its own colour and its own dashes, and the first is solid.
 STROKE_COUNT = 6
 
@@ -131,9 +131,11 @@ def _points(layout: Layout) -> list[list[Point]]:
     for number, route in enumerate(layout.routes):
         points = at_node(number, 0, 1, 0)
         for before, slot in pairwise(route[:-1]):
-            # A loop turns back in the middle of its slot.
-            reach = 0 if route[0] is route[-1] else (slot.layer - before.layer) * layout.depths[slot.layer] / 2
-            points += [(slot.across, slot.along - reach), (slot.across, slot.along + reach)]
+            reach, turn = (slot.layer - before.layer) * layout.depths[slot.layer] / 2, 0
+            if route[0] is route[-1]:
+                # A loop turns back in the middle of its slot.
+                reach, turn = 0, LOOP
+            points += [(slot.across + turn, slot.along - reach), (slot.across - turn, slot.along + reach)]
         courses.append(points + at_node(number, -1, -2, ARROW)[::-1])
     return courses
 

@@ -13,6 +13,7 @@ from curricula.graphs.layers import overlay, own_layer
 from curricula.graphs.verification import verify
 from curricula.graphs.walking import Walker
 from curricula.queries.storyboard_wording import file_error_words, problem_words, syntax_words
+from eduadapt.drawing import GraphEdge, GraphNode, graph_drawing
 from eduadapt.drawing.graph_layout import lay_out
 from tests.storyboards import graph
 
@@ -239,3 +240,9 @@ def test_nothing_overlaps_in_the_drawing_of_any_graph():
                 abs(a.across - b.across) > (a.breadth + b.breadth) / 2
                 or abs(a.along - b.along) > (a.length + b.length) / 2
             )
+
+
+def test_a_drawing_keeps_text_as_text_and_draws_both_halves_of_a_two_colour_edge():
+    drawn = graph_drawing([GraphNode("a", "<b>"), GraphNode("b", "B")], [GraphEdge("a", "b", "<i>", 1, 2)], title="<u>")
+    assert not any(tag in drawn for tag in ("<b>", "<i>", "<u>"))
+    assert all(part in drawn for part in ("&lt;b&gt;", "&lt;i&gt;", "edge stroke-1", "edge stroke-2", "arrow stroke-2"))
