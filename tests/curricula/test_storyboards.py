@@ -155,7 +155,7 @@ def test_traffic_counts_students_and_their_success_in_a_fixed_number_of_queries(
             page = text_of(client.get(url("traffic", owner)))
         counts.append(len(queries))
     assert len(set(counts)) == 1
-    assert "Test yourself → Revise if no other way&#x27;s condition is met 10 20% (1)" in page
+    assert "Test yourself → Revise if no other way&#x27;s condition is met 1 0 finished 20% (1)" in page
     assert "Now at Revise: 1" in page
     traffic = Traffic(fresh(owner))
     assert traffic.along(BRANCHING, BRANCHING.edge["quiz_stretch"]) == Flow(3, 3, 3, "80%")
