@@ -11,6 +11,9 @@ class CurriculaConfig(AppConfig):
         from curricula.queries.course_storyboards import course_owner
         from curricula.queries.storyboard_owners import owner_finders
         from curricula.queries.storyboards import storyboards_with_scene
+        from curricula.queries.transcript_changes import IMPORT, PREVIEW, TALLY
+        from curricula.services.programmes import rule_listeners
+        from curricula.services.standings import request_tally
         from curricula.services.storyboards import copy_storyboards
         from curricula.services.training import TRAIN
         from curricula.services.walks import move_walks
@@ -30,4 +33,8 @@ class CurriculaConfig(AppConfig):
         # Builders run from the last to the first, and walks need the quizzes' results.
         after_quizzes = registry.demo_builders.index("assessment.demo.build")
         registry.demo_builders.insert(after_quizzes, "curricula.demo.storyboards.build")
+        register_job(PREVIEW, "curricula.tasks.transcripts.preview")
+        register_job(IMPORT, "curricula.tasks.transcripts.import_transcripts")
+        register_job(TALLY, "curricula.tasks.transcripts.tally")
+        rule_listeners.append(request_tally)
         register_job(TRAIN, "curricula.tasks.training.train_estimates")

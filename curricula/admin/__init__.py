@@ -1,3 +1,3 @@
-from curricula.admin import programmes, storyboards
+from curricula.admin import programmes, storyboards, transcripts
 
-__all__ = ["programmes", "storyboards"]
+__all__ = ["programmes", "storyboards", "transcripts"]

@@ -1,4 +1,27 @@
 from curricula.models.programmes import ElectiveGroup, EntryYear, Listing, Programme, Subject
 from curricula.models.storyboards import Storyboard, StoryboardVersion, Walk
+from curricula.models.transcripts import (
+    ClaimCode,
+    ProgrammeStudent,
+    StoredTranscript,
+    SubjectTally,
+    TranscriptImport,
+    Waiver,
+)
 
-__all__ = ["ElectiveGroup", "EntryYear", "Listing", "Programme", "Storyboard", "StoryboardVersion", "Subject", "Walk"]
+__all__ = [
+    "ClaimCode",
+    "ElectiveGroup",
+    "EntryYear",
+    "Listing",
+    "Programme",
+    "ProgrammeStudent",
+    "StoredTranscript",
+    "Storyboard",
+    "StoryboardVersion",
+    "Subject",
+    "SubjectTally",
+    "TranscriptImport",
+    "Waiver",
+    "Walk",
+]

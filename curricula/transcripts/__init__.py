@@ -5,8 +5,9 @@ for student in found.students:
     student.label, student.status, student.lines, student.transcript()
 """
 
-from curricula.transcripts.grades import LETTERS, Mark, grade_key
-from curricula.transcripts.reading import Line, StudentLines, TranscriptFile, number_key, read_transcripts, subject_key
+from curricula.rules.scales import grade_key
+from curricula.transcripts.grades import LETTERS, Mark
+from curricula.transcripts.reading import Line, StudentLines, TranscriptFile, number_key, read_transcripts
 from curricula.transcripts.terms import Term, read_term
 
 __all__ = [
@@ -20,5 +21,4 @@ __all__ = [
     "number_key",
     "read_term",
     "read_transcripts",
-    "subject_key",
 ]

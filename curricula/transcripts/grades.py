@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from curricula.estimates import Outcome
+from curricula.rules.scales import US_LETTERS, grade_key
 from eduadapt.tables import Table, quoted
 
 LARGEST_POINTS = 1000
@@ -21,17 +22,7 @@ class Mark(NamedTuple):
         return cls(points, Outcome.PASSED if points > 0 else Outcome.FAILED)
 
 
-def grade_key(cell: str) -> str:
-    """A grade without its case and spacing, whichever dash it was typed with."""
-    return "".join(cell.upper().split()).replace("−", "-").replace("–", "-").replace("—", "-").removesuffix(".")
-
-
-_STEPS = {"+": 0.3, "": 0, "-": -0.3}
-LETTERS = {
-    letter + sign: Mark.of(min(round(points + step, 1), 4))
-    for letter, points in zip("ABCD", (4, 3, 2, 1), strict=True)
-    for sign, step in _STEPS.items()
-} | dict.fromkeys(("E", "F", "WF"), Mark.of(0))
+LETTERS = {grade: Mark.of(points) for grade, points in (US_LETTERS | {"E": 0, "WF": 0}).items()}
 WITHOUT_POINTS = {
     grade_key(word): Mark(None, outcome)
     for outcome, words in {

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from assessment.importing.headings import Identifier
 from assessment.importing.students import Student, distinct_labels, identify, names_students
 from curricula.estimates import Entry, Outcome, Status, Transcript
+from curricula.rules import code_key
 from curricula.transcripts.columns import Cells, find_columns, student_columns
 from curricula.transcripts.grades import Mark, read_mark
 from curricula.transcripts.terms import Kind, Term, read_term
@@ -21,11 +22,12 @@ from eduadapt.courses.names import are_alike
 from eduadapt.tables import PROBLEMS_LISTED, Row, Table, TableError, heading_key, quoted, read_table_in_parts
 from eduadapt.tables.errors import refusal
 
+NOES = ("no", "n", "false", "0")
 STATUSES = {
     word: status
     for status, words in {
         Status.GRADUATED: "graduated graduate yes y true 1",
-        Status.LEFT: "left withdrawn withdrew droppedout no n false 0",
+        Status.LEFT: f"left withdrawn withdrew droppedout {' '.join(NOES)}",
         Status.STUDYING: "studying enrolled current active",
     }.items()
     for word in words.split()
@@ -37,7 +39,7 @@ MOST_BAD_ROWS = 10_000
 class Line(NamedTuple):
     row: int
     term: Term | None  # None for transfer credit that has none
-    subject: str  # as `subject_key` gives it
+    subject: str  # as `code_key` gives it
     credits: float
     grade: str  # as written, or empty
     mark: Mark
@@ -50,7 +52,8 @@ class StudentLines:
     name: str  # likewise
     label: str = ""
     status: Status | None = None  # if the file says
-    entry_year: int | None = None  # likewise
+    only_not_graduated: bool = False  # the status is LEFT by a mere “no”, so they may as well be studying
+    entry_year: int | None = None  # if the file says
     lines: list[Line] = field(default_factory=list)
 
     def transcript(self) -> Transcript:
@@ -77,14 +80,9 @@ class ListedSubject(NamedTuple):
 @dataclass(frozen=True)
 class TranscriptFile:
     students: list[StudentLines]  # in the file's order
-    subjects: dict[str, ListedSubject]  # by `subject_key`
+    subjects: dict[str, ListedSubject]  # by `code_key`
     fields: dict[str, str]  # likewise, where the file gives them
     unread_sheets: tuple[str, ...]
-
-
-def subject_key(code: str) -> str:
-    """The same for "math 101" and "MATH101"."""
-    return "".join(code.upper().split())
 
 
 def number_key(number: str) -> str:
@@ -98,7 +96,7 @@ def read_transcripts(
     """Raises `TableError`, which names each different fault at its first row.
 
     `grades` is by `grade_key`; numbers, and marks such as P, W and TR, are known without it. `credits`, by
-    `subject_key`, serve where the file gives none.
+    `code_key`, serve where the file gives none.
     """
     parts = read_table_in_parts(content, filename, is_wanted=names_students)
     table = next(parts)
@@ -136,7 +134,7 @@ class _Reader:
         self.students_by_cells: dict[object, StudentLines] = {}
         self.subjects: dict[str, ListedSubject] = {}
         self.fields: dict[str, str] = {}
-        self.term, self.subject, self.credits = cache(self._term), cache(subject_key), cache(self._credits)
+        self.term, self.subject, self.credits = cache(self._term), cache(code_key), cache(self._credits)
         self.status, self.entry_year, self.field = cache(_status), cache(_entry_year), cache(heading_key)
         self.mark = cache(lambda grade, points: read_mark(table, grades, grade, points))
 
@@ -156,7 +154,7 @@ class _Reader:
             raise ValueError(_("This student has more than %(most)d rows.") % {"most": limits.MAX_TRANSCRIPT_ROWS})
         # A status on every row may be the one that held then.
         if cells.status and student.status != Status.GRADUATED:
-            student.status = self.status(cells.status)
+            student.status, student.only_not_graduated = self.status(cells.status)
         if cells.entry_year:
             student.entry_year = self.entry_year(cells.entry_year)
         if cells.field:
@@ -213,10 +211,10 @@ class _Reader:
         return credits
 
 
-def _status(cell: str) -> Status:
+def _status(cell: str) -> tuple[Status, bool]:
     if (key := heading_key(cell.removesuffix(".0"))) not in STATUSES:
         raise ValueError(_("Write graduated, left or studying, not %(cell)s.") % {"cell": quoted(cell)})
-    return STATUSES[key]
+    return STATUSES[key], key in NOES
 
 
 def _entry_year(cell: str) -> int | None:

@@ -10,7 +10,7 @@ from django.utils.crypto import salted_hmac
 
 from eduadapt.accounts.models import SignInCode, User
 from eduadapt.accounts.services import audit, throttle
-from eduadapt.accounts.typed_codes import ALPHABET
+from eduadapt.accounts.typed_codes import derived_code
 
 CODE_LENGTH = 12
 # A roster is often uploaded weeks before the term starts.
@@ -40,8 +40,7 @@ def issue_codes(issuer: User, users: Sequence[User]) -> None:
 
 
 def text_of(code: SignInCode) -> str:
-    number = int(salted_hmac("sign-in code", code.seed.bytes, algorithm="sha256").hexdigest(), 16)
-    return "".join(ALPHABET[number // len(ALPHABET) ** place % len(ALPHABET)] for place in range(CODE_LENGTH))
+    return derived_code("sign-in code", code.seed, CODE_LENGTH)
 
 
 def unused_codes() -> QuerySet[SignInCode]:

@@ -1,0 +1,45 @@
+"""Read, import and tally transcripts."""
+
+from uuid import UUID
+
+from django.core.files.storage import default_storage
+
+from curricula.models import Programme, TranscriptImport
+from curricula.queries.transcript_changes import read_import
+from curricula.services import standings
+from curricula.services.transcripts import erase_drafts, work_out_preview, write_import
+from eduadapt.jobs.running import Run
+from eduadapt.tables import TableError
+
+# Of an import's whole job.
+READING_SHARE = 0.4
+
+
+def preview(run: Run) -> None:
+    if record := TranscriptImport.objects.filter(pk=UUID(run.subject), preview=None, problems=[]).first():
+        work_out_preview(record, run.report)
+        with run.publishing():
+            record.save(update_fields=["preview", "problems"])
+
+
+def import_transcripts(run: Run) -> None:
+    waiting = TranscriptImport.objects.filter(programme=UUID(run.subject), published_at=None).exclude(confirmed_at=None)
+    while record := waiting.select_related("programme").order_by("confirmed_at").first():
+        erase_drafts(record.programme, run.publishing)
+        try:
+            write_import(
+                record,
+                read_import(record),
+                run.publishing,
+                lambda done: run.report(READING_SHARE + (1 - READING_SHARE) * done),
+            )
+        except TableError as error:
+            erase_drafts(record.programme, run.publishing)
+            with run.publishing():
+                waiting.filter(pk=record.pk).update(confirmed_at=None, preview=None, problems=error.problems)
+        default_storage.delete(record.path)
+
+
+def tally(run: Run) -> None:
+    if programme := Programme.objects.filter(pk=UUID(run.subject)).first():
+        standings.tally(programme, run.publishing)
