@@ -95,6 +95,50 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Programme",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("title", models.CharField(max_length=200, verbose_name="title")),
+                ("seasons", models.JSONField(help_text="The names of a year's terms, in order.")),
+                ("optional_seasons", models.JSONField(blank=True, default=list)),
+                (
+                    "grades",
+                    models.JSONField(
+                        blank=True, default=list, help_text="Pairs of a grade and its points, best first."
+                    ),
+                ),
+                ("lowest_points", models.FloatField(verbose_name="lowest points")),
+                ("highest_points", models.FloatField(verbose_name="highest points")),
+                ("pass_mark", models.FloatField(verbose_name="fewest points that pass")),
+                ("version", models.UUIDField(default=uuid.uuid4, editable=False)),
+                (
+                    "advisers",
+                    models.ManyToManyField(blank=True, related_name="programmes_advised", to=settings.AUTH_USER_MODEL),
+                ),
+            ],
+            options={
+                "ordering": ["title"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Subject",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("code", models.CharField(max_length=40, verbose_name="code")),
+                ("name", models.CharField(blank=True, max_length=200, verbose_name="name")),
+                ("field", models.CharField(blank=True, max_length=100, verbose_name="field")),
+                (
+                    "programme",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="subjects", to="curricula.programme"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["code"],
+            },
+        ),
+        migrations.CreateModel(
             name="ElectiveGroup",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
@@ -123,36 +167,123 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Programme",
+            name="ProgrammeStudent",
             fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ("title", models.CharField(max_length=200, verbose_name="title")),
-                ("seasons", models.JSONField(help_text="The names of a year's terms, in order.")),
-                ("optional_seasons", models.JSONField(blank=True, default=list)),
+                ("name", models.CharField(blank=True, max_length=150, verbose_name="name")),
                 (
-                    "grades",
-                    models.JSONField(
-                        blank=True, default=list, help_text="Pairs of a grade and its points, best first."
+                    "status",
+                    models.PositiveSmallIntegerField(
+                        choices=[(0, "Studying"), (1, "Graduated"), (2, "Left")], default=0, verbose_name="status"
                     ),
                 ),
-                ("lowest_points", models.FloatField(verbose_name="lowest points")),
-                ("highest_points", models.FloatField(verbose_name="highest points")),
-                ("pass_mark", models.FloatField(verbose_name="fewest points that pass")),
-                ("version", models.UUIDField(default=uuid.uuid4, editable=False)),
                 (
-                    "advisers",
-                    models.ManyToManyField(blank=True, related_name="programmes_advised", to=settings.AUTH_USER_MODEL),
+                    "entry_year",
+                    models.PositiveSmallIntegerField(
+                        validators=[
+                            django.core.validators.MinValueValidator(1900),
+                            django.core.validators.MaxValueValidator(2200),
+                        ],
+                        verbose_name="entry year",
+                    ),
+                ),
+                ("first_season", models.PositiveSmallIntegerField(default=0, verbose_name="first term")),
+                ("gpa", models.FloatField(blank=True, null=True, verbose_name="GPA")),
+                (
+                    "pace",
+                    models.FloatField(
+                        blank=True, help_text="The share of the credits attempted that were passed.", null=True
+                    ),
+                ),
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("number", models.CharField(max_length=60, verbose_name="student number")),
+                ("number_key", models.CharField(editable=False, max_length=120)),
+                (
+                    "first_open_term",
+                    models.PositiveSmallIntegerField(
+                        default=1,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(60),
+                        ],
+                        verbose_name="first term to plan",
+                    ),
+                ),
+                (
+                    "is_draft",
+                    models.BooleanField(default=False, help_text="Written by an import that is not published yet."),
+                ),
+                (
+                    "learner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="programme_places",
+                        to="accounts.learner",
+                    ),
+                ),
+                (
+                    "programme",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="students", to="curricula.programme"
+                    ),
                 ),
             ],
-            options={
-                "ordering": ["title"],
-            },
         ),
         migrations.AddField(
             model_name="entryyear",
             name="programme",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="entry_years", to="curricula.programme"
+            ),
+        ),
+        migrations.CreateModel(
+            name="StoredTranscript",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(blank=True, max_length=150, verbose_name="name")),
+                (
+                    "status",
+                    models.PositiveSmallIntegerField(
+                        choices=[(0, "Studying"), (1, "Graduated"), (2, "Left")], default=0, verbose_name="status"
+                    ),
+                ),
+                (
+                    "entry_year",
+                    models.PositiveSmallIntegerField(
+                        validators=[
+                            django.core.validators.MinValueValidator(1900),
+                            django.core.validators.MaxValueValidator(2200),
+                        ],
+                        verbose_name="entry year",
+                    ),
+                ),
+                ("first_season", models.PositiveSmallIntegerField(default=0, verbose_name="first term")),
+                ("gpa", models.FloatField(blank=True, null=True, verbose_name="GPA")),
+                (
+                    "pace",
+                    models.FloatField(
+                        blank=True, help_text="The share of the credits attempted that were passed.", null=True
+                    ),
+                ),
+                ("terms", models.JSONField(help_text="As `transcripts.stored.pack` gives them.")),
+                (
+                    "student",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="transcripts",
+                        to="curricula.programmestudent",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="programmestudent",
+            name="transcript",
+            field=models.OneToOneField(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="current_for",
+                to="curricula.storedtranscript",
             ),
         ),
         migrations.CreateModel(
@@ -194,21 +325,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Subject",
+            name="SubjectTally",
             fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ("code", models.CharField(max_length=40, verbose_name="code")),
-                ("name", models.CharField(blank=True, max_length=200, verbose_name="name")),
-                ("field", models.CharField(blank=True, max_length=100, verbose_name="field")),
                 (
-                    "programme",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="subjects", to="curricula.programme"
+                    "subject",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="tally",
+                        serialize=False,
+                        to="curricula.subject",
                     ),
                 ),
+                ("attempts", models.PositiveIntegerField()),
+                ("failures", models.PositiveIntegerField()),
             ],
             options={
-                "ordering": ["code"],
+                "verbose_name_plural": "subject tallies",
             },
         ),
         migrations.CreateModel(
@@ -267,6 +400,96 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="TranscriptImport",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("filename", models.CharField(max_length=255)),
+                ("preview", models.JSONField(blank=True, help_text="Once published, it names nobody.", null=True)),
+                ("problems", models.JSONField(blank=True, default=list)),
+                ("choices", models.JSONField(blank=True, default=dict)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("confirmed_at", models.DateTimeField(blank=True, null=True)),
+                ("published_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "programme",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="transcript_imports",
+                        to="curricula.programme",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="storedtranscript",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="transcripts", to="curricula.transcriptimport"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Waiver",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("waived", "Need not be taken"),
+                            ("substituted", "Replaced by another subject"),
+                            ("permitted", "May be taken without its requisites"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("subject", models.CharField(max_length=40, verbose_name="subject")),
+                ("substitute", models.CharField(blank=True, max_length=40, verbose_name="replaced by")),
+                ("reason", models.TextField(max_length=1000, verbose_name="reason")),
+                ("granted_at", models.DateTimeField(auto_now_add=True)),
+                ("withdrawn_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "granted_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "student",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="waivers",
+                        to="curricula.programmestudent",
+                    ),
+                ),
+                (
+                    "withdrawn_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["granted_at"],
+            },
+        ),
+        migrations.CreateModel(
             name="Walk",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
@@ -290,6 +513,50 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="ClaimCode",
+            fields=[
+                (
+                    "student",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="code",
+                        serialize=False,
+                        to="curricula.programmestudent",
+                    ),
+                ),
+                ("seed", models.UUIDField(default=uuid.uuid4, editable=False)),
+                ("digest", models.CharField(editable=False, max_length=64, unique=True)),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "issued_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name="programmestudent",
+            index=models.Index(
+                fields=["programme", "status", "gpa", "pace", "is_draft"], name="curricula_p_program_99b46a_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="programmestudent",
+            index=models.Index(
+                fields=["programme", "status", "name", "number", "is_draft"], name="curricula_p_program_06ae5a_idx"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="programmestudent",
+            constraint=models.UniqueConstraint(fields=("programme", "number_key"), name="one_student_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="programmestudent",
+            constraint=models.UniqueConstraint(fields=("programme", "learner"), name="one_place_per_learner"),
+        ),
         migrations.AddConstraint(
             model_name="entryyear",
             constraint=models.UniqueConstraint(fields=("programme", "year"), name="one_rule_book_per_year"),
@@ -301,5 +568,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="listing",
             constraint=models.UniqueConstraint(fields=("book", "subject"), name="one_listing_per_subject"),
+        ),
+        migrations.AddConstraint(
+            model_name="storedtranscript",
+            constraint=models.UniqueConstraint(fields=("student", "source"), name="one_transcript_per_import"),
         ),
     ]
