@@ -9,9 +9,11 @@ class CurriculaConfig(AppConfig):
     def ready(self) -> None:
         from curricula.models.storyboards import STORYBOARD
         from curricula.queries.course_storyboards import course_owner
+        from curricula.queries.plans import student_panel
         from curricula.queries.storyboard_owners import owner_finders
         from curricula.queries.storyboards import storyboards_with_scene
         from curricula.queries.transcript_changes import IMPORT, PREVIEW, TALLY
+        from curricula.services.plans import RECHECK, request_recheck
         from curricula.services.programmes import rule_listeners
         from curricula.services.standings import request_tally
         from curricula.services.storyboards import copy_storyboards
@@ -37,4 +39,7 @@ class CurriculaConfig(AppConfig):
         register_job(IMPORT, "curricula.tasks.transcripts.import_transcripts")
         register_job(TALLY, "curricula.tasks.transcripts.tally")
         rule_listeners.append(request_tally)
+        register_job(RECHECK, "curricula.tasks.plans.recheck_plans")
+        rule_listeners.append(request_recheck)
+        registry.home_panels.append(student_panel)
         register_job(TRAIN, "curricula.tasks.training.train_estimates")

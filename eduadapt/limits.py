@@ -48,5 +48,9 @@ MAX_CONDITION_LENGTH = 2_000
 MAX_CONDITION_DEPTH = 10
 MAX_WALK_STEPS = 2_000
 
+# One student's alternative plans, and the subjects in one of them.
+MAX_PLANS = 10
+MAX_PLAN_SUBJECTS = 300
+
 # The columns of one table of outside facts. Its preview has a row of choices for each.
 MAX_FACT_COLUMNS = 500

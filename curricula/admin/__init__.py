@@ -1,3 +1,3 @@
-from curricula.admin import programmes, storyboards, transcripts
+from curricula.admin import plans, programmes, storyboards, transcripts
 
-__all__ = ["programmes", "storyboards", "transcripts"]
+__all__ = ["plans", "programmes", "storyboards", "transcripts"]

@@ -1,3 +1,4 @@
+from curricula.models.plans import Plan, PlanNote
 from curricula.models.programmes import ElectiveGroup, EntryYear, Listing, Programme, Subject
 from curricula.models.storyboards import Storyboard, StoryboardVersion, Walk
 from curricula.models.transcripts import (
@@ -14,6 +15,8 @@ __all__ = [
     "ElectiveGroup",
     "EntryYear",
     "Listing",
+    "Plan",
+    "PlanNote",
     "Programme",
     "ProgrammeStudent",
     "StoredTranscript",
