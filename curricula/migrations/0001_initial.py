@@ -2,6 +2,7 @@ import uuid
 
 import django.core.validators
 import django.db.models.deletion
+import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
@@ -16,6 +17,62 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="ProgrammeStudent",
+            fields=[
+                ("name", models.CharField(blank=True, max_length=150, verbose_name="name")),
+                (
+                    "status",
+                    models.PositiveSmallIntegerField(
+                        choices=[(0, "Studying"), (1, "Graduated"), (2, "Left")], default=0, verbose_name="status"
+                    ),
+                ),
+                (
+                    "entry_year",
+                    models.PositiveSmallIntegerField(
+                        validators=[
+                            django.core.validators.MinValueValidator(1900),
+                            django.core.validators.MaxValueValidator(2200),
+                        ],
+                        verbose_name="entry year",
+                    ),
+                ),
+                ("first_season", models.PositiveSmallIntegerField(default=0, verbose_name="first term")),
+                ("gpa", models.FloatField(blank=True, null=True, verbose_name="GPA")),
+                (
+                    "pace",
+                    models.FloatField(
+                        blank=True, help_text="The share of the credits attempted that were passed.", null=True
+                    ),
+                ),
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("number", models.CharField(max_length=60, verbose_name="student number")),
+                ("number_key", models.CharField(editable=False, max_length=120)),
+                (
+                    "first_open_term",
+                    models.PositiveSmallIntegerField(
+                        default=1,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(60),
+                        ],
+                        verbose_name="first term to plan",
+                    ),
+                ),
+                (
+                    "is_draft",
+                    models.BooleanField(default=False, help_text="Written by an import that is not published yet."),
+                ),
+                (
+                    "learner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="programme_places",
+                        to="accounts.learner",
+                    ),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="EntryYear",
             fields=[
@@ -167,66 +224,121 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="ProgrammeStudent",
+            name="Plan",
             fields=[
-                ("name", models.CharField(blank=True, max_length=150, verbose_name="name")),
-                (
-                    "status",
-                    models.PositiveSmallIntegerField(
-                        choices=[(0, "Studying"), (1, "Graduated"), (2, "Left")], default=0, verbose_name="status"
-                    ),
-                ),
-                (
-                    "entry_year",
-                    models.PositiveSmallIntegerField(
-                        validators=[
-                            django.core.validators.MinValueValidator(1900),
-                            django.core.validators.MaxValueValidator(2200),
-                        ],
-                        verbose_name="entry year",
-                    ),
-                ),
-                ("first_season", models.PositiveSmallIntegerField(default=0, verbose_name="first term")),
-                ("gpa", models.FloatField(blank=True, null=True, verbose_name="GPA")),
-                (
-                    "pace",
-                    models.FloatField(
-                        blank=True, help_text="The share of the credits attempted that were passed.", null=True
-                    ),
-                ),
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ("number", models.CharField(max_length=60, verbose_name="student number")),
-                ("number_key", models.CharField(editable=False, max_length=120)),
+                ("name", models.CharField(max_length=60, verbose_name="name")),
+                ("terms", models.JSONField(blank=True, default=dict, help_text="The term of each subject.")),
+                ("pins", models.JSONField(blank=True, default=list)),
                 (
-                    "first_open_term",
-                    models.PositiveSmallIntegerField(
-                        default=1,
-                        validators=[
-                            django.core.validators.MinValueValidator(1),
-                            django.core.validators.MaxValueValidator(60),
-                        ],
-                        verbose_name="first term to plan",
+                    "unplaced",
+                    models.JSONField(
+                        blank=True, default=list, help_text="Subjects that were failed, or whose term passed."
                     ),
                 ),
                 (
-                    "is_draft",
-                    models.BooleanField(default=False, help_text="Written by an import that is not published yet."),
+                    "earlier",
+                    models.JSONField(
+                        blank=True, default=list, help_text="The three fields above, before each late change."
+                    ),
+                ),
+                ("version", models.PositiveIntegerField(default=0, help_text="Rises whenever they change.")),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("draft", "Draft"),
+                            ("waiting", "Waiting for review"),
+                            ("approved", "Approved"),
+                            ("lapsed", "Approval lapsed"),
+                            ("returned", "Returned"),
+                        ],
+                        default="draft",
+                        max_length=10,
+                    ),
+                ),
+                ("sent_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "approved_terms",
+                    models.JSONField(blank=True, help_text="What the adviser saw, less what is now taken.", null=True),
                 ),
                 (
-                    "learner",
+                    "problems",
+                    models.JSONField(blank=True, default=list, help_text="A key for each that the last check found."),
+                ),
+                (
+                    "basis",
+                    models.CharField(
+                        blank=True, help_text="A digest of the rules and record of that check.", max_length=64
+                    ),
+                ),
+                (
+                    "facts",
+                    models.JSONField(blank=True, default=list, help_text="That record's lines, to tell which are new."),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "student",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="programme_places",
-                        to="accounts.learner",
-                    ),
-                ),
-                (
-                    "programme",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="students", to="curricula.programme"
+                        related_name="plans",
+                        to="curricula.programmestudent",
                     ),
                 ),
             ],
+            options={
+                "ordering": ["created_at"],
+            },
+        ),
+        migrations.CreateModel(
+            name="PlanNote",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("comment", "Commented"),
+                            ("sent", "Sent for review"),
+                            ("withdrawn", "Taken back"),
+                            ("approved", "Approved"),
+                            ("returned", "Returned"),
+                            ("rechecked", "Rechecked after a change of grades or rules"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("text", models.TextField(blank=True)),
+                ("is_new_to_student", models.BooleanField(default=False)),
+                ("is_new_to_advisers", models.BooleanField(default=False)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "plan",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="notes", to="curricula.plan"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["at"],
+            },
+        ),
+        migrations.AddField(
+            model_name="programmestudent",
+            name="programme",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="students", to="curricula.programme"
+            ),
         ),
         migrations.AddField(
             model_name="entryyear",
