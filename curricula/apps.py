@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_delete
 from django.utils.translation import gettext_lazy as _
 
 
@@ -12,12 +13,13 @@ class CurriculaConfig(AppConfig):
         from curricula.queries.plans import student_panel
         from curricula.queries.storyboard_owners import owner_finders
         from curricula.queries.storyboards import storyboards_with_scene
+        from curricula.queries.trained import TRAIN
         from curricula.queries.transcript_changes import IMPORT, PREVIEW, TALLY
         from curricula.services.plans import RECHECK, request_recheck
         from curricula.services.programmes import rule_listeners
         from curricula.services.standings import request_tally
         from curricula.services.storyboards import copy_storyboards
-        from curricula.services.training import TRAIN
+        from curricula.services.training import train_after_answers, train_after_erasure, train_after_rules
         from curricula.services.walks import move_walks
         from eduadapt import registry
         from eduadapt.jobs.kinds import register_job
@@ -43,3 +45,6 @@ class CurriculaConfig(AppConfig):
         rule_listeners.append(request_recheck)
         registry.home_panels.append(student_panel)
         register_job(TRAIN, "curricula.tasks.training.train_estimates")
+        rule_listeners.append(train_after_rules)
+        registry.result_listeners.append(train_after_answers)
+        post_delete.connect(train_after_erasure, self.get_model("ProgrammeStudent"))

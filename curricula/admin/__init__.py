@@ -1,3 +1,3 @@
-from curricula.admin import plans, programmes, storyboards, transcripts
+from curricula.admin import forecasts, plans, programmes, storyboards, transcripts
 
-__all__ = ["plans", "programmes", "storyboards", "transcripts"]
+__all__ = ["forecasts", "plans", "programmes", "storyboards", "transcripts"]

@@ -1,3 +1,4 @@
+from curricula.models.forecasts import EstimateVersion, Estimator, StudentProfile
 from curricula.models.plans import Plan, PlanNote
 from curricula.models.programmes import ElectiveGroup, EntryYear, Listing, Programme, Subject
 from curricula.models.storyboards import Storyboard, StoryboardVersion, Walk
@@ -14,6 +15,8 @@ __all__ = [
     "ClaimCode",
     "ElectiveGroup",
     "EntryYear",
+    "EstimateVersion",
+    "Estimator",
     "Listing",
     "Plan",
     "PlanNote",
@@ -22,6 +25,7 @@ __all__ = [
     "StoredTranscript",
     "Storyboard",
     "StoryboardVersion",
+    "StudentProfile",
     "Subject",
     "SubjectTally",
     "TranscriptImport",
