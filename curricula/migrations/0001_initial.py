@@ -196,6 +196,22 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="StudentProfile",
+            fields=[
+                (
+                    "student",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="profile",
+                        serialize=False,
+                        to="curricula.programmestudent",
+                    ),
+                ),
+                ("scores", models.JSONField(help_text="The mean of each scale, from 1 to 5, by its name.")),
+            ],
+        ),
+        migrations.CreateModel(
             name="ElectiveGroup",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
@@ -222,6 +238,52 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["name"],
             },
+        ),
+        migrations.AddField(
+            model_name="programmestudent",
+            name="programme",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="students", to="curricula.programme"
+            ),
+        ),
+        migrations.CreateModel(
+            name="EstimateVersion",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("content", models.BinaryField(help_text="As `estimates.Models.to_bytes` gives it.")),
+                ("trained_at", models.DateTimeField(auto_now_add=True)),
+                ("graded_students", models.PositiveIntegerField()),
+                ("former_students", models.PositiveIntegerField()),
+                (
+                    "profiles",
+                    models.PositiveIntegerField(help_text="How many students had filled in the questionnaire."),
+                ),
+                (
+                    "is_tree_held",
+                    models.BooleanField(default=False, help_text="Too few former students changed to renew the tree."),
+                ),
+                (
+                    "validation",
+                    models.JSONField(
+                        blank=True, help_text="It follows, since it takes longer than training.", null=True
+                    ),
+                ),
+                (
+                    "programme",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="estimate_versions",
+                        to="curricula.programme",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="entryyear",
+            name="programme",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="entry_years", to="curricula.programme"
+            ),
         ),
         migrations.CreateModel(
             name="Plan",
@@ -332,20 +394,6 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["at"],
             },
-        ),
-        migrations.AddField(
-            model_name="programmestudent",
-            name="programme",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="students", to="curricula.programme"
-            ),
-        ),
-        migrations.AddField(
-            model_name="entryyear",
-            name="programme",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="entry_years", to="curricula.programme"
-            ),
         ),
         migrations.CreateModel(
             name="StoredTranscript",
@@ -645,6 +693,42 @@ class Migration(migrations.Migration):
                     "issued_by",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Estimator",
+            fields=[
+                (
+                    "programme",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="estimator",
+                        serialize=False,
+                        to="curricula.programme",
+                    ),
+                ),
+                (
+                    "method",
+                    models.CharField(
+                        choices=[
+                            ("personal", "Personal"),
+                            ("paths", "Paths"),
+                            ("similar", "Paths of similar students"),
+                        ],
+                        default="personal",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "current",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        to="curricula.estimateversion",
                     ),
                 ),
             ],
