@@ -38,6 +38,12 @@ MAX_QTI_SECONDS = 120
 # The options, accepted answers, pairs or gaps of one imported question.
 MAX_QUESTION_PARTS = 200
 
+# A programme's rule book for one entry year, and its file.
+MAX_SUBJECTS = 1_000
+MAX_ELECTIVE_GROUPS = 30
+MAX_REQUISITE_LENGTH = 500
+MAX_CURRICULUM_BYTES = MEGABYTE
+
 # A storyboard. Nodes and edges are counted in one of its graphs, and a name is a title, a label or the like.
 MAX_STORYBOARD_BYTES = MEGABYTE
 MAX_STORYBOARD_GRAPHS = 100

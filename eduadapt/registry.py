@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from uuid import UUID
 
 if TYPE_CHECKING:
+    from django.db.models import QuerySet
     from django_stubs_ext import StrOrPromise
 
     from eduadapt.accounts.models import User
@@ -43,6 +44,9 @@ class HomePanel:
     context: dict[str, object]
     is_role: bool = True  # the user has business here, so the page does not tell them to join a course
 
+
+# Each returns the accounts that open something outside courses, which no teacher may therefore reset.
+guarded_accounts: list[Callable[[], "QuerySet[User]"]] = []
 
 # Each returns its part of a user's home page, or None if it has nothing for them.
 home_panels: list[Callable[["User"], HomePanel | None]] = []

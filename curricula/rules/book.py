@@ -9,6 +9,7 @@ from curricula.estimates.records import Grading, Retake
 from curricula.rules.scales import SCALES, Calendar, GradeScale
 
 AND, OR = "and", "or"
+TWO_TERMS = Calendar()
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ class RuleBook:
     subjects: Mapping[str, SubjectRule]
     groups: tuple[Group, ...] = ()
     scale: GradeScale = SCALES["letters"]
-    calendar: Calendar = Calendar()
+    calendar: Calendar = TWO_TERMS
     terms: int = 8  # the usual length of the degree, optional terms included
     degree_credits: float = 0
     most_credits: float = 0  # in a term

@@ -13,10 +13,11 @@ OR_BETTER = r"\s+or\s+(?:better|higher|above)"
 AT_LEAST = r"(?:min(?:imum)?\b\.?|at\s+least)(?:\s+grade)?(?:\s+of)?:?"
 MINIMUM = re.compile(
     rf"\(\s*(?:{AT_LEAST}|>=|≥)\s*{GRADE}\s*\)|\(\s*{GRADE}{OR_BETTER}\s*\)|\[\s*{GRADE}\s*\]"
-    rf"|(?:>=|≥|\b(?:with\s+(?:a\s+)?)?{AT_LEAST}(?=\s)|\bwith\s+(?:a\s+)?(?:grade\s+(?:of\s+)?)?)\s*{GRADE}(?:{OR_BETTER})?",
+    rf"|(?:>=|≥|\b(?:with\s+(?:a\s+)?)?{AT_LEAST}(?=\s(?!\d{{3}}))|\bwith\s+(?:a\s+)?(?:grade\s+(?:of\s+)?)?)\s*{GRADE}(?:{OR_BETTER})?",
     re.IGNORECASE,
 )
-WORD = r"\w[\w./-]*"
+# An ampersand between letters is part of a code, as in C&EE101.
+WORD = r"\w(?:[\w./:-]|(?<=[A-Za-z])&(?=[A-Za-z]))*"
 TOKEN = re.compile(rf"≥\S+|{WORD}|&&|\|\||\S")
 
 
@@ -43,6 +44,11 @@ def parse(text: str) -> Requisite | None:
     if tokens:
         raise RequisiteError("joint", tokens[-1])
     return requisite
+
+
+def is_code(code: str) -> bool:
+    """Whether a requisite can name it."""
+    return bool(re.fullmatch(WORD, code)) and not code.endswith(".") and code.casefold() not in (*JOINTS, "none")
 
 
 def join(word: str, parts: list[Requisite]) -> Requisite | None:

@@ -105,6 +105,8 @@ class AuditEntry(models.Model):
         PASSWORD_CHANGED = "password_changed", _("Password changed")
         TEACHER_ADDED = "teacher_added", _("Added as a teacher")
         TEACHER_REMOVED = "teacher_removed", _("Removed as a teacher")
+        ADVISER_ADDED = "adviser_added", _("Appointed as an adviser")
+        ADVISER_REMOVED = "adviser_removed", _("Removed as an adviser")
         WITHDRAWN = "withdrawn", _("Withdrawn")
         READMITTED = "readmitted", _("Re-admitted")
         MERGED = "merged", _("Merged")

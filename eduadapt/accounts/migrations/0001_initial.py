@@ -147,6 +147,8 @@ class Migration(migrations.Migration):
                             ("password_changed", "Password changed"),
                             ("teacher_added", "Added as a teacher"),
                             ("teacher_removed", "Removed as a teacher"),
+                            ("adviser_added", "Appointed as an adviser"),
+                            ("adviser_removed", "Removed as an adviser"),
                             ("withdrawn", "Withdrawn"),
                             ("readmitted", "Re-admitted"),
                             ("merged", "Merged"),

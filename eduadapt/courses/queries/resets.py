@@ -3,6 +3,7 @@
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db.models import Exists, OuterRef, QuerySet
 
+from eduadapt import registry
 from eduadapt.accounts.models import ExternalId, SignInCode, User
 from eduadapt.accounts.services.codes import find_code, unused_codes
 from eduadapt.courses.models import Activity, Course, Enrolment, Result
@@ -22,6 +23,7 @@ def resettable_by(teacher: User) -> QuerySet[User]:
         ~Exists(places.exclude(course__in=courses)),
         ~Exists(results.exclude(activity__in=Activity.objects.filter(course__in=courses))),
         ~Exists(from_other_systems),
+        *(~Exists(guarded().filter(pk=OuterRef("pk"))) for guarded in registry.guarded_accounts),
         courses_taught=None,
         is_active=True,
         is_teacher=False,
