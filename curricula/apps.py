@@ -13,6 +13,7 @@ class CurriculaConfig(AppConfig):
         from curricula.queries.plans import student_panel
         from curricula.queries.storyboard_owners import owner_finders
         from curricula.queries.storyboards import storyboards_with_scene
+        from curricula.queries.student_accounts import CODE_LENGTH
         from curricula.queries.trained import TRAIN
         from curricula.queries.transcript_changes import IMPORT, PREVIEW, TALLY
         from curricula.services.plans import RECHECK, request_recheck
@@ -41,6 +42,7 @@ class CurriculaConfig(AppConfig):
         register_job(IMPORT, "curricula.tasks.transcripts.import_transcripts")
         register_job(TALLY, "curricula.tasks.transcripts.tally")
         rule_listeners.append(request_tally)
+        registry.code_routes[CODE_LENGTH] = "curricula:claim"
         register_job(RECHECK, "curricula.tasks.plans.recheck_plans")
         rule_listeners.append(request_recheck)
         registry.home_panels.append(student_panel)

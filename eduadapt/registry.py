@@ -53,6 +53,8 @@ home_panels: list[Callable[["User"], HomePanel | None]] = []
 
 activity_kinds: dict[str, ActivityKind] = {}
 course_tabs: dict[str, CourseTab] = {}
+# By the length of a code that is typed into the one box for codes, the route that takes it.
+code_routes: dict[int, str] = {}
 
 # Called with the ids of a course, a duplicate learner and the learner to keep, inside the merge's transaction.
 learner_mergers: list[Callable[[UUID, UUID, UUID], None]] = []

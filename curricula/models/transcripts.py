@@ -105,7 +105,7 @@ class TranscriptImport(models.Model):
 
 
 class StoredTranscript(Standing):
-    """All that was known of a student's subjects after one import. Its terms never change, so corrections are history."""
+    """All that was known of a student's subjects after one import. It never changes, so corrections are history."""
 
     student = models.ForeignKey(ProgrammeStudent, on_delete=models.CASCADE, related_name="transcripts")
     source = models.ForeignKey(TranscriptImport, on_delete=models.CASCADE, related_name="transcripts")

@@ -16,9 +16,8 @@ from curricula.queries.access import programmes_advised
 from curricula.queries.programmes import rules_for
 from curricula.queries.records import BATCH, EntryReader
 from curricula.rules import LAST_TERM
-from curricula.transcripts import Line, Mark, StudentLines, Term, TranscriptFile, number_key, read_transcripts
+from curricula.transcripts import Line, Mark, StudentLines, TranscriptFile, number_key, read_transcripts
 from curricula.transcripts.stored import Merged, merge, unpack
-from curricula.transcripts.terms import Kind
 from eduadapt.courses.names import are_alike
 from eduadapt.courses.queries.access import Visitor
 from eduadapt.tables import PROBLEMS_LISTED, TableError, problem, quoted
@@ -165,9 +164,8 @@ def _change(
         start = min(start, began) if start and (student or start[0] != began[0]) else began
     lacks_year = start is None
     if start is None:
-        today, studied = timezone.localdate(), max(seasons.numbers(terms, 0, 0), default=1)
-        now = seasons.index(Term(Kind.SEASON, today.year, today.month)) or 0
-        start = choices.entry_year or now // len(seasons) - (studied - 1) // len(seasons), 0
+        studied = max(seasons.numbers(terms, 0, 0), default=1)
+        start = choices.entry_year or seasons.year_of(timezone.localdate()) - (studied - 1) // len(seasons), 0
     if start[0] not in YEARS or max(seasons.numbers(terms, *start), default=1) > LAST_TERM:
         raise ValueError(_("This student's terms lie too far apart, or too far from today. Check their years."))
     standing = {

@@ -10,6 +10,7 @@ from curricula.models import Programme, ProgrammeStudent, SubjectTally
 from curricula.queries.records import BATCH, EntryReader
 from curricula.queries.standings import figures_of
 from curricula.queries.transcript_changes import TALLY
+from curricula.services.plans import request_recheck
 from curricula.services.training import request_training
 from eduadapt.jobs.services import request_job
 
@@ -19,11 +20,7 @@ Publishing = Callable[[], AbstractContextManager[object]]
 def announce_transcripts(programme: Programme) -> None:
     request_tally(programme)
     request_training(programme)
-    announce_exceptions(programme)
-
-
-def announce_exceptions(programme: Programme) -> None:
-    pass
+    request_recheck(programme)
 
 
 def request_tally(programme: Programme) -> None:

@@ -4,7 +4,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from curricula.models import Programme, ProgrammeStudent, Waiver
-from curricula.services.standings import announce_exceptions, announce_transcripts
+from curricula.services.plans import request_recheck
+from curricula.services.standings import announce_transcripts
 from curricula.services.student_accounts import unlink
 from curricula.transcripts import number_key
 from eduadapt.accounts.models import ExternalId, Learner, User
@@ -47,11 +48,11 @@ def remove_student(adviser: User, student: ProgrammeStudent) -> None:
 def grant_waiver(
     adviser: User, student: ProgrammeStudent, *, kind: str, subject: str, reason: str, substitute: str = ""
 ) -> Waiver:
-    announce_exceptions(student.programme)
+    request_recheck(student.programme)
     return student.waivers.create(granted_by=adviser, kind=kind, subject=subject, substitute=substitute, reason=reason)
 
 
 @transaction.atomic
 def withdraw_waiver(adviser: User, waiver: Waiver) -> None:
     Waiver.objects.filter(pk=waiver.pk, withdrawn_at=None).update(withdrawn_by=adviser, withdrawn_at=timezone.now())
-    announce_exceptions(waiver.student.programme)
+    request_recheck(waiver.student.programme)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import lru_cache
 
 from curricula.transcripts.terms import Kind, Term
@@ -33,6 +34,10 @@ class Seasons:
         if term.kind == Kind.NUMBERED and term.year > LAST_YEAR_OF_STUDY:
             return (term.year + 2000 * (term.year < 100)) * len(self) + self._season(term)
         return None
+
+    def year_of(self, day: date) -> int:
+        """The academic year of the term that starts nearest to a day."""
+        return _nearest(self.months, day.year * 12 + day.month) // len(self)
 
     def lacks(self, term: Term) -> bool:
         if term.kind == Kind.SEASON:

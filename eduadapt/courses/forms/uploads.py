@@ -13,9 +13,12 @@ class TableUploadForm(forms.Form):
         help_text=_("A spreadsheet or CSV file."),
     )
 
+    def most_bytes(self) -> int:
+        return limits.MAX_UPLOAD_BYTES
+
     def clean_file(self) -> UploadedFile:
         file: UploadedFile = self.cleaned_data["file"]
-        if (file.size or 0) > limits.MAX_UPLOAD_BYTES:
+        if (file.size or 0) > self.most_bytes():
             message = _("The file is larger than %(limit)d MB. Split it into smaller files.")
-            raise forms.ValidationError(message, params={"limit": limits.MAX_UPLOAD_BYTES // limits.MEGABYTE})
+            raise forms.ValidationError(message, params={"limit": self.most_bytes() // limits.MEGABYTE})
         return file

@@ -1,4 +1,4 @@
-"""Where a code is typed or scanned. One box takes both kinds, because students do not know which they hold."""
+"""Where a code is typed or scanned. One box takes every kind, because students do not know which they hold."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -13,9 +13,10 @@ from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
+from eduadapt import registry
 from eduadapt.accounts.adapter import address_of
 from eduadapt.accounts.forms import NewPasswordForm, RegisterForm
-from eduadapt.accounts.models import SignInCode, User
+from eduadapt.accounts.models import User
 from eduadapt.accounts.queries import signed_in
 from eduadapt.accounts.services import codes, throttle, users
 from eduadapt.accounts.typed_codes import spaced, tidied
@@ -25,7 +26,7 @@ from eduadapt.courses.queries.access import teaches
 from eduadapt.courses.queries.resets import usable_code
 from eduadapt.courses.services import joining
 
-Code = TypeVar("Code", JoinCode, SignInCode)
+Code = TypeVar("Code")
 
 
 @login_not_required
@@ -33,7 +34,8 @@ def enter_code(request: HttpRequest) -> HttpResponse:
     form = CodeForm(request.POST or None)
     if form.is_valid():
         code = form.cleaned_data["code"]
-        return redirect("courses:welcome" if len(code) == codes.CODE_LENGTH else "courses:join", code or "-")
+        routes = {codes.CODE_LENGTH: "courses:welcome"} | registry.code_routes
+        return redirect(routes.get(len(code), "courses:join"), code or "-")
     return render(request, "courses/code.html", {"form": form})
 
 
@@ -41,21 +43,21 @@ def enter_code(request: HttpRequest) -> HttpResponse:
 def welcome(request: HttpRequest, code: str) -> HttpResponse:
     """Opening the link uses nothing up, so a chat program's preview of it does no harm."""
     try:
-        found = _look_up(request, code, usable_code)
+        found = look_up_code(request, code, usable_code)
     except ValidationError as error:
-        return _refuse(request, code, error)
+        return refuse_code(request, code, error)
     form = NewPasswordForm(request.POST or None, user=found.user)
     if form.is_valid() and codes.use_code(found, form.cleaned_data["password"]):
-        return _enter(request, found.user, "home")
+        return enter(request, found.user, "home")
     return render(request, "courses/welcome.html", {"form": form, "owner": found.user})
 
 
 @login_not_required
 def join(request: HttpRequest, code: str) -> HttpResponse:
     try:
-        found = _look_up(request, code, _open_join_code)
+        found = look_up_code(request, code, _open_join_code)
     except ValidationError as error:
-        return _refuse(request, code, error)
+        return refuse_code(request, code, error)
     course, user = found.course, request.user if isinstance(request.user, User) else None
     place = user and course.enrolments.filter(learner__user=user).first()
     asks_group = not found.group and not (place and place.group_id) and course.groups.exists()
@@ -76,7 +78,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         except ValidationError as error:
             messages.error(request, error.message)
         else:
-            return redirect(course) if user else _enter(request, student, course.get_absolute_url())
+            return redirect(course) if user else enter(request, student, course.get_absolute_url())
     return render(request, "courses/join.html", {"code": found, "group_form": group_form, "account_form": account_form})
 
 
@@ -84,7 +86,7 @@ def _open_join_code(text: str) -> JoinCode | None:
     return JoinCode.objects.select_related("course", "group").filter(code=text, is_open=True).first()
 
 
-def _look_up(request: HttpRequest, typed: str, find: Callable[[str], Code | None]) -> Code:
+def look_up_code(request: HttpRequest, typed: str, find: Callable[[str], Code | None]) -> Code:
     # The CSRF cookie tells apart the browsers behind one address, without storing a session for each.
     get_token(request)
     visitor = request.META["CSRF_COOKIE"], address_of(request)
@@ -98,13 +100,13 @@ def _look_up(request: HttpRequest, typed: str, find: Callable[[str], Code | None
     return found
 
 
-def _refuse(request: HttpRequest, code: str, error: ValidationError) -> HttpResponse:
+def refuse_code(request: HttpRequest, code: str, error: ValidationError) -> HttpResponse:
     form = CodeForm({"code": spaced(tidied(code))})
     form.add_error("code", error)
     return render(request, "courses/code.html", {"form": form}, status=404)
 
 
-def _enter(request: HttpRequest, user: User, destination: str) -> HttpResponse:
+def enter(request: HttpRequest, user: User, destination: str) -> HttpResponse:
     login(request, user)
     message = _("You are in. Next time, sign in with the username %(username)s and your password.")
     messages.success(request, message % {"username": user.username})

@@ -1,0 +1,72 @@
+"""Students as their advisers list and read them."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from curricula.estimates import Entry, Outcome, Retake, Status
+from curricula.models import Programme, ProgrammeStudent
+from curricula.queries.records import EntryReader, term_namer
+from curricula.queries.standings import off_track
+from curricula.queries.student_accounts import without_accounts
+from curricula.rules import Record, RuleBook
+from curricula.transcripts import Line, number_key
+from curricula.transcripts.stored import unpack
+
+
+class ShownEntry(NamedTuple):
+    entry: Entry
+    name: str
+    grade: str
+    note: str
+
+
+@dataclass
+class ShownTerm:
+    name: str
+    entries: list[ShownEntry] = field(default_factory=list)
+
+
+def students_matching(programme: Programme, show: str, search: str) -> QuerySet[ProgrammeStudent]:
+    students = programme.students.order_by("status", "name", "number")
+    lists = {status.name.lower(): students.filter(status=status) for status in Status}
+    students = (lists | {"off_track": off_track(programme), "no_account": without_accounts(programme)}).get(
+        show, students
+    )
+    for word in search.split()[:5]:
+        students = students.filter(Q(name__icontains=word) | Q(number_key__contains=number_key(word)))
+    return students
+
+
+def transcript_by_term(student: ProgrammeStudent, rules: RuleBook, record: Record) -> list[ShownTerm]:
+    codes = {entry.subject for entry in record.entries}
+    names = dict(student.programme.subjects.filter(code__in=codes).values_list("code", "name"))
+    notes = {
+        Outcome.PLANNED: _("In progress"),
+        Outcome.FAILED: _("Failed"),
+        Outcome.UNGRADED: _("No credit"),
+    }
+    counted, name_of, terms = record.counted(rules.retake), term_namer(student), dict[int, ShownTerm]()
+    for entry, line in zip(record.entries, _lines(student), strict=True):
+        said = [notes[entry.outcome]] if entry.outcome in notes else []
+        if rules.retake != Retake.ALL and entry.points is not None and counted[entry.subject] is not entry:
+            said.append(_("Another attempt counts"))
+        term = terms.setdefault(entry.term, ShownTerm(name_of(entry.term) if entry.term else _("Transfer credit")))
+        term.entries.append(ShownEntry(entry, names.get(entry.subject, ""), line.grade, ". ".join(said)))
+    return list(terms.values())
+
+
+def first_dated_term(student: ProgrammeStudent) -> tuple[int, int] | None:
+    """Its academic year and season."""
+    seasons, term = (
+        EntryReader(student.programme).seasons,
+        next((each.term for each in _lines(student) if each.term), None),
+    )
+    index = seasons.index(term) if term else None
+    return None if index is None else divmod(index, len(seasons))
+
+
+def _lines(student: ProgrammeStudent) -> list[Line]:
+    return unpack(student.transcript.terms) if student.transcript else []

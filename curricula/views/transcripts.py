@@ -1,0 +1,40 @@
+"""Upload a file of transcripts, read its preview, and confirm it."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from curricula.forms.advising import ImportChoicesForm, TranscriptUploadForm
+from curricula.queries.access import programme_for_adviser
+from curricula.queries.transcript_changes import IMPORT, PREVIEW, Preview, import_for_adviser
+from curricula.services.transcripts import confirm_import, stage_transcripts
+from eduadapt.accounts.queries import signed_in
+from eduadapt.jobs.queries import latest_job
+
+IMPORTS_LISTED = 20
+
+
+def upload(request: HttpRequest, programme_id: UUID) -> HttpResponse:
+    programme = programme_for_adviser(request.user, programme_id)
+    form = TranscriptUploadForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        return redirect(stage_transcripts(signed_in(request), programme, form.cleaned_data["file"]))
+    earlier = programme.transcript_imports.filter(problems=[]).select_related("user").order_by("-created_at")
+    context = {"programme": programme, "tab": "transcripts", "form": form, "earlier": earlier[:IMPORTS_LISTED]}
+    return render(request, "curricula/advising/upload.html", context)
+
+
+def transcript_import(request: HttpRequest, import_id: UUID) -> HttpResponse:
+    """One address shows wherever the import stands."""
+    record = import_for_adviser(request.user, import_id)
+    job = latest_job(IMPORT, str(record.programme_id)) if record.confirmed_at else latest_job(PREVIEW, str(record.pk))
+    form = None
+    if record.preview and not record.published_at and (not record.confirmed_at or (job and job.has_failed)):
+        form = ImportChoicesForm(request.POST or None, preview=Preview(**record.preview))
+        if form.is_valid():
+            confirm_import(record, form.choices())
+            return redirect(record)
+    context = {"programme": record.programme, "tab": "transcripts", "record": record, "preview": record.preview}
+    context |= {"job": job, "form": form, "upload_form": TranscriptUploadForm()}
+    return render(request, "curricula/advising/import.html", context)
