@@ -1,5 +1,5 @@
 from django.apps import AppConfig
-from django.db.models.signals import post_delete
+from django.db.models.signals import post_delete, post_save
 from django.utils.translation import gettext_lazy as _
 
 
@@ -46,7 +46,8 @@ class CurriculaConfig(AppConfig):
         register_job(RECHECK, "curricula.tasks.plans.recheck_plans")
         rule_listeners.append(request_recheck)
         registry.home_panels.append(student_panel)
+        registry.demo_builders.append("curricula.demo.programme.build")
         register_job(TRAIN, "curricula.tasks.training.train_estimates")
         rule_listeners.append(train_after_rules)
-        registry.result_listeners.append(train_after_answers)
-        post_delete.connect(train_after_erasure, self.get_model("ProgrammeStudent"))
+        post_save.connect(train_after_answers, "sequences.Reply")
+        post_delete.connect(train_after_erasure, "curricula.ProgrammeStudent")

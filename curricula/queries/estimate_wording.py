@@ -67,10 +67,12 @@ def word_lack(reason: Reason, method: Method) -> str:
 
 
 def word_personal_evidence(found: PersonalEstimate) -> str:
-    own = ngettext("%(count)s grade of your own", "%(count)s grades of your own", found.own_grades)
+    own = ngettext(
+        "the %(count)s grade on this transcript", "the %(count)s grades on this transcript", found.own_grades
+    )
     words = _("From the grades of %(students)s students, and %(own)s.") % {
         "students": found.students,
-        "own": own % {"count": found.own_grades} if found.own_grades else _("none of your own yet"),
+        "own": own % {"count": found.own_grades} if found.own_grades else _("none on this transcript yet"),
     }
     if unfamiliar := round(100 * (1 - found.familiar)):
         rare = _("%(share)s%% of the credits to come are in subjects that too few have taken, judged by their field.")
@@ -81,12 +83,12 @@ def word_personal_evidence(found: PersonalEstimate) -> str:
 def word_paths_evidence(found: PathsEstimate, figures: Figures) -> str:
     if found.shared_terms:
         words = ngettext(
-            "The mean of %(students)s who took the same subjects in the first term, of your %(terms)s.",
-            "The mean of %(students)s who took the same subjects in the first %(shared)s terms, of your %(terms)s.",
+            "The mean of %(students)s with the same subjects in the first term, of this plan's %(terms)s.",
+            "The mean of %(students)s with the same subjects in the first %(shared)s terms, of this plan's %(terms)s.",
             found.shared_terms,
         )
     else:
-        words = _("Too few began as you do, so this is only the mean of %(students)s, whatever they took.")
+        words = _("Too few began as this plan does, so this is only the mean of %(students)s, whatever they took.")
     return words % {"students": figures.students(found.students), "shared": found.shared_terms, "terms": found.terms}
 
 
@@ -113,7 +115,7 @@ def _word_swap(new: list[str], old: list[str], term: str) -> str:
 
 def word_tree(branch: Branch, figures: Figures, depth: int = 0) -> TreeNode:
     parts = {"gpa": figures.points(branch.gpa), "students": figures.students(branch.students)}
-    term = _("Term %(number)s, your path") if branch.on_plan else _("Term %(number)s")
+    term = _("Term %(number)s, this plan") if branch.on_plan else _("Term %(number)s")
     return TreeNode(
         ", ".join(branch.subjects) if depth else _("Everybody"),
         _("GPA %(gpa)s, %(students)s") % parts,

@@ -1,6 +1,6 @@
 """The three answers about a plan: its expected GPA, the evidence, and what to change. All of it is fit for students."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -31,7 +31,7 @@ from curricula.queries.estimate_wording import (
 )
 from curricula.queries.profiles import student_profile
 from curricula.queries.records import term_namer
-from curricula.queries.suggestions import Studies, Suggestion, path_suggestions, personal_suggestions
+from curricula.queries.suggestions import Studies, path_suggestions, personal_suggestions
 from curricula.queries.trained import TRAIN, estimator_of, models_of
 from curricula.rules import Change, Plan, Problem, Record, RuleBook, check
 from eduadapt.jobs.queries import latest_job
@@ -69,6 +69,7 @@ class Outlook:
         estimator = estimator_of(student.programme)
         self.method, self.models = Method(estimator.method), models_of(estimator)
         self.term_name = term_namer(student)
+        self.exact, self.rough = Figures(studies.rules.grading), Figures(studies.rules.grading, is_rough=True)
 
     @cached_property
     def profile(self) -> Profile | None:
@@ -86,25 +87,30 @@ class Outlook:
     def chosen(self) -> Answer:
         return self.answer(self.method)
 
+    def __str__(self) -> str:
+        """In brief, for comparing plans."""
+        found = self._estimate(self.method)
+        return _("Unavailable") if found.lack else _("%(gpa)s, likely %(low)s to %(high)s") % vars(found)
+
     def answer(self, method: Method) -> Answer:
-        try:
-            return self._personal_answer() if method == Method.PERSONAL else self._paths_answer(method)
-        except NoEstimateError as error:
-            job = None if self.models else latest_job(TRAIN, str(self.student.programme_id))
-            is_coming = job and job.is_pending
-            return Answer(
-                method, _("It is being worked out. Look again soon.") if is_coming else word_lack(error.reason, method)
-            )
+        found = self._estimate(method)
+        if found.lack or self.problems:
+            return found
+        if method == Method.PERSONAL:
+            figures, suggestions = self.exact, personal_suggestions(self._ready(), self.studies, self.profile)
+        else:
+            figures, suggestions = self.rough, path_suggestions(self.tree(method), self.studies)
+        offers = [
+            Offer(each.change, word_change(each.change, self.studies.rules, self.term_name), figures.gain(each.gain))
+            for each in suggestions
+        ]
+        return replace(found, offers=offers)
 
     def tree(self, method: Method) -> PathTree:
         """Raises `NoEstimateError`."""
         if method == Method.SIMILAR:
             return similar_tree(self._ready(), self.entries, self.profile, for_student=True)
         return self._ready().paths.tree(for_student=True)
-
-    @property
-    def tree_figures(self) -> Figures:
-        return Figures(self.studies.rules.grading, is_rough=True)
 
     @cached_property
     def personal(self) -> PersonalEstimate | None:
@@ -132,7 +138,7 @@ class Outlook:
     @property
     def subjects(self) -> list[tuple[str, str, str, int | None]]:
         """Each subject to come, with its term, its expected points, and its failures in 100."""
-        points, title = Figures(self.studies.rules.grading, is_rough=True).points, self.studies.rules.title
+        points, title = self.rough.points, self.studies.rules.title
         return [
             (
                 title(each.subject),
@@ -150,33 +156,24 @@ class Outlook:
             raise NoEstimateError(Reason.NOTHING_GRADED)
         return self.models
 
-    def _personal_answer(self) -> Answer:
-        models = self._ready()
-        if (found := self.personal) is None:
-            raise NoEstimateError(Reason.TOO_FEW_STUDENTS)
-        suggestions = [] if self.problems else personal_suggestions(models, self.studies, self.profile)
-        figures = Figures(self.studies.rules.grading)
-        return self._worded(Method.PERSONAL, found, figures, word_personal_evidence(found), suggestions)
-
-    def _paths_answer(self, method: Method) -> Answer:
-        tree, figures = self.tree(method), self.tree_figures
-        found, suggestions = tree.estimate(self.entries), [] if self.problems else path_suggestions(tree, self.studies)
-        return self._worded(method, found, figures, word_paths_evidence(found, figures), suggestions)
-
-    def _worded(
-        self,
-        method: Method,
-        found: PersonalEstimate | PathsEstimate,
-        figures: Figures,
-        evidence: str,
-        suggestions: list[Suggestion],
-    ) -> Answer:
-        offers = [
-            Offer(each.change, word_change(each.change, self.studies.rules, self.term_name), figures.gain(each.gain))
-            for each in suggestions
-        ]
+    def _estimate(self, method: Method) -> Answer:
+        found: PersonalEstimate | PathsEstimate
+        try:
+            self._ready()
+            if method != Method.PERSONAL:
+                found, figures = self.tree(method).estimate(self.entries), self.rough
+                evidence = word_paths_evidence(found, figures)
+            elif self.personal:
+                found, figures, evidence = self.personal, self.exact, word_personal_evidence(self.personal)
+            else:
+                raise NoEstimateError(Reason.TOO_FEW_STUDENTS)
+        except NoEstimateError as error:
+            job = None if self.models else latest_job(TRAIN, str(self.student.programme_id))
+            if job and job.is_pending:
+                return Answer(method, _("It is being worked out. Look again soon."))
+            return Answer(method, word_lack(error.reason, method))
         gpa, low, high = map(figures.points, (found.gpa, found.low, found.high))
-        return Answer(method, "", gpa, low, high, evidence, offers)
+        return Answer(method, "", gpa, low, high, evidence)
 
 
 def estimate_context(student: ProgrammeStudent, record: Record, rules: RuleBook, plan: Plan) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Ask the worker to learn a programme's estimates, and store what they depend on."""
 
 from typing import Any
-from uuid import UUID
 
 from django.db import transaction
 
@@ -9,7 +8,7 @@ from curricula.models import Estimator, Programme, ProgrammeStudent, StudentProf
 from curricula.queries.profiles import READY_MADE
 from curricula.queries.trained import TRAIN
 from eduadapt.jobs.services import request_job
-from sequences.models.questionnaires import Questionnaire
+from sequences.models.questionnaires import Reply
 
 # Edits and questionnaires come in runs, and each moves the estimates little.
 AFTER_EDITS, AFTER_ANSWERS = 60, 3600
@@ -39,9 +38,9 @@ def train_after_rules(programme: Programme) -> None:
         request_training(programme, delay=AFTER_EDITS)
 
 
-def train_after_answers(activity_id: UUID, learner_ids: set[UUID]) -> None:
-    if Questionnaire.objects.filter(pk=activity_id, ready_made=READY_MADE, is_anonymous=False).exists():
-        for programme in Programme.objects.filter(students__learner__in=learner_ids).distinct():
+def train_after_answers(instance: Reply, **signal: Any) -> None:
+    if instance.finished_at and instance.questionnaire.ready_made == READY_MADE:
+        for programme in Programme.objects.filter(students__learner=instance.learner_id):
             request_training(programme, delay=AFTER_ANSWERS)
 
 

@@ -1,4 +1,4 @@
-"""The ready-made questionnaire on strengths, for a student who may be in no course."""
+"""A programme's method, and the questionnaire on strengths."""
 
 from itertools import chain, zip_longest
 from statistics import fmean
@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from curricula.models.forecasts import METHOD_NAMES, OFFERED_METHODS
 from sequences.models.questionnaires import AGREEMENT
 from sequences.queries.scoring import POINTS
 from sequences.ready_made.intelligences import INTELLIGENCES
@@ -18,7 +19,17 @@ STATEMENTS = [
 ]
 
 
+class MethodForm(forms.Form):
+    method = forms.ChoiceField(
+        label=_("The method beside students' boards"),
+        choices=[(each.value, METHOD_NAMES[each]) for each in OFFERED_METHODS],
+        widget=forms.RadioSelect({"class": "form-check-input"}),
+    )
+
+
 class ProfileForm(forms.Form):
+    """The ready-made questionnaire, for a student who may be in no course."""
+
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         # Scales take turns, so that like statements do not stand together.
