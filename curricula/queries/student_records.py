@@ -36,7 +36,7 @@ def students_matching(programme: Programme, show: str, search: str) -> QuerySet[
         show, students
     )
     for word in search.split()[:5]:
-        students = students.filter(Q(name__icontains=word) | Q(number_key__contains=number_key(word)))
+        students = students.filter(Q(name__icontains=word) | Q(number__icontains=word) | Q(number_key=number_key(word)))
     return students
 
 

@@ -16,7 +16,7 @@ READING_SHARE = 0.4
 
 
 def preview(run: Run) -> None:
-    if record := TranscriptImport.objects.filter(pk=UUID(run.subject), preview=None, problems=[]).first():
+    if record := TranscriptImport.objects.filter(pk=UUID(run.subject), preview__isnull=True, problems=[]).first():
         work_out_preview(record, run.report)
         with run.publishing():
             record.save(update_fields=["preview", "problems"])

@@ -1,0 +1,147 @@
+import pytest
+from django.core.files.storage import default_storage
+
+from curricula.estimates import Status
+from curricula.models import ProgrammeStudent, StoredTranscript
+from curricula.queries import transcript_changes
+from curricula.queries.records import history_of, term_namer
+from curricula.queries.transcript_changes import IMPORT
+from curricula.services import transcripts
+from curricula.services.plans import RECHECK
+from curricula.services.students import add_student
+from curricula.services.training import TRAIN
+from curricula.transcripts import LETTERS, read_transcripts
+from eduadapt import limits
+from eduadapt.accounts.models import Learner
+from eduadapt.jobs.models import Job
+from eduadapt.tables import TableError, reading
+from tests.advising import HEADER, import_file, kept, preview, run
+from tests.programmes import make_programme, rule_book
+
+FIRST = HEADER + (
+    "007,Ana Novak,,HU100,3,TR\n007,Ana Novak,Spring 2023,MA101,3,F\n007,Ana Novak,Spring 2023,CS100,3,P\n"
+    "007,Ana Novak,2024 SP,MA101,3,B\n007,Ana Novak,2024 SP,ST200,,W\n007,Ana Novak,FA24,MA102,3,\n"
+    "8,Bo Lind,2024-25 Autumn,MA101,3,A\n"
+)
+
+
+@pytest.fixture
+def programme(client, teacher):
+    client.force_login(teacher)
+    return make_programme(teacher)
+
+
+def test_every_kind_of_row_is_kept_in_the_students_own_terms(client, programme):
+    record = import_file(client, programme, FIRST, status=Status.LEFT.value)
+    assert kept(programme, "007") == [
+        (0, "HU100", None, "TRANSFERRED"),
+        (1, "MA101", 0, "FAILED"),
+        (1, "CS100", None, "PASSED"),
+        (3, "MA101", 3, "PASSED"),
+        (3, "ST200", None, "UNGRADED"),
+        (4, "MA102", None, "PLANNED"),
+    ]
+    ana, bo = programme.students.order_by("name")
+    assert (ana.entry_year, term_namer(ana)(4), ana.gpa, ana.status) == (2022, "Fall 2024", 3, Status.STUDYING)
+    assert (bo.entry_year, bo.first_season, bo.status) == (2024, 0, Status.LEFT)
+    assert [each.status for each in history_of(programme)] == [Status.STUDYING, Status.LEFT]
+    assert {TRAIN, RECHECK} <= set(Job.objects.values_list("kind", flat=True))
+    assert not default_storage.exists(record.path)
+
+
+def test_a_later_file_adds_and_corrects_and_the_first_again_takes_no_grade_away(client, programme):
+    import_file(client, programme, FIRST)
+    assert "here already" in preview(client, programme, FIRST)[1]
+    later = HEADER + "7,,Fall 2024,ma 102,3,A-\n7,,Spring 2025,CS200,3,IP\n8,,Fall 2024,MA101,3,B\n"
+    assert "Row 4, student 8, MA101: from A (4), 3 credits to B (3), 3 credits" in preview(client, programme, later)[1]
+    import_file(client, programme, later)
+    assert kept(programme, "8") == [(1, "MA101", 3, "PASSED")]
+    import_file(client, programme, FIRST)
+    assert kept(programme, "007")[5:] == [(4, "MA102", 3.7, "PASSED"), (5, "CS200", None, "PLANNED")]
+    assert programme.students.count() == 2
+
+
+def test_a_subject_listed_twice_in_a_term_is_neither_doubled_nor_lost(client, programme):
+    import_file(client, programme, HEADER + "1,,1,HU100,1,A\n1,,1,HU100,1,B\n", entry_year=2021)
+    import_file(client, programme, HEADER + "1,,1,HU100,1,B\n")
+    assert [points for _term, _code, points, _outcome in kept(programme, "1")] == [4, 3]
+    assert programme.students.get().entry_year == 2021
+
+
+def test_a_student_added_by_hand_keeps_their_terms(client, programme):
+    add_student(programme, number="8", name="Bo Lind", entry_year=2023, first_season=1)
+    import_file(client, programme, FIRST)
+    assert kept(programme, "8") == [(2, "MA101", 4, "PASSED")]
+
+
+def test_unknown_subjects_are_named_and_added_under_registrars_headings(client, programme):
+    text = "EMPLID;Term Descr;Subject;Catalog Nbr;Course Title;Units Taken;Official Grade\n"
+    text += "1;Fall 2024;MA;101;Calculus I;3;A\n1;Summer 2025;ART;9;Drawing;1,5;B\n"
+    page = preview(client, programme, text)[1]
+    assert "Row 3: ART 9 Drawing" in page
+    assert "first in row 3, are not in the programme" in page
+    assert not programme.subjects.filter(code="ART9").exists()
+    import_file(client, programme, text)
+    assert kept(programme, "1") == [(1, "MA101", 4, "PASSED"), (2, "ART9", 3, "PASSED")]
+    assert programme.subjects.get(code="ART9").name == "Drawing"
+
+
+def test_not_graduated_is_asked_about_and_not_guessed(client, programme):
+    text = "student,term,course,grade,graduated\n1,1,MA101,A,no\n2,1,MA101,A,yes\n"
+    record, page = preview(client, programme, text)
+    assert "who have not graduated: 1" in page
+    assert "This field is required" in client.post(record.get_absolute_url(), {"entry_year": ""}).text
+    import_file(client, programme, text)
+    assert dict(programme.students.values_list("number", "status")) == {"1": Status.STUDYING, "2": Status.GRADUATED}
+
+
+def test_bad_rows_are_named(client, programme):
+    import_file(client, programme, FIRST)
+    for row, cause in {
+        "9,,Fall 2024,MA101,3,Z": "“Z” is not a known grade",
+        "9,,Fall 2024,MA101,3,85": "85 is off this programme's scale",
+        "9,,S24,MA101,3,A": "“S24” could be spring or summer",
+        ",Cy Dunn,Fall 2024,MA101,3,A": "This student has no number",
+        "8,Cy Dunn,Fall 2024,MA101,3,A": "Here the number “8” belongs to “Bo Lind”",
+        "8,,2,MA101,3,A": "This student's terms were written in another way",
+        "8,,Fall 1924,MA101,3,A": "This student's terms lie too far apart",
+    }.items():
+        (problem,) = preview(client, programme, f"{HEADER}{row}\n")[0].problems
+        assert f"row 2: {cause}" in problem
+    assert "belongs to “Ana Novak” in row 2" in preview(client, programme, FIRST + "7,Cy,FA24,X,3,A\n")[1]
+
+
+def test_an_import_that_dies_shows_nothing_and_its_next_try_duplicates_nothing(client, programme, monkeypatch):
+    import_file(client, programme, HEADER + "8,,Fall 2024,MA101,3,C\n")
+    monkeypatch.setattr(transcripts, "READ_AT_ONCE", 0)
+    monkeypatch.setattr(transcript_changes, "BATCH", 1)
+    with monkeypatch.context() as patch:
+        patch.setattr(transcripts, "announce_transcripts", lambda programme: 1 / 0)
+        assert import_file(client, programme, FIRST).published_at is None
+    assert (programme.students.count(), ProgrammeStudent.with_drafts.count()) == (1, 2)
+    assert kept(programme, "8") == [(1, "MA101", 2, "PASSED")]
+    run(IMPORT)
+    assert kept(programme, "8") == [(1, "MA101", 4, "PASSED")]
+    assert (programme.students.count(), Learner.objects.count(), StoredTranscript.objects.count()) == (2, 2, 3)
+
+
+def test_a_file_read_in_parts_gives_the_same_and_has_a_limit(monkeypatch):
+    content = ("Title\n\n" + HEADER + "".join(f"{row % 9},,{row % 4},X{row},3,A\n" for row in range(200))).encode()
+    whole = read_transcripts(content, "a.csv", LETTERS)
+    monkeypatch.setattr(reading, "PART_ROWS", 30)
+    assert read_transcripts(content, "a.csv", LETTERS) == whole
+    assert sum(len(each.lines) for each in whole.students) == 200
+    with pytest.raises(TableError, match="row 204: The file stops"):
+        read_transcripts(content + b"1,,2,X", "a.csv", LETTERS)
+    monkeypatch.setattr(limits, "MAX_TRANSCRIPT_STUDENTS", 8)
+    with pytest.raises(TableError, match="more than 8 students"):
+        read_transcripts(content, "a.csv", LETTERS)
+
+
+def test_real_transcripts_import_into_an_empty_programme(client, teacher, shared):
+    client.force_login(teacher)
+    programme = make_programme(teacher, rules=rule_book())
+    text = (shared / "data/transcripts/midfield-courses.csv").read_text()
+    import_file(client, programme, text, status=Status.LEFT.value)
+    history = list(history_of(programme))
+    assert (len(history), sum(len(each.entries) for each in history), programme.subjects.count()) == (204, 7563, 3207)
