@@ -40,10 +40,10 @@ def test_noise_is_printed_with_a_warning(predict):
 
 
 def test_giveaways_missing_columns_and_new_words_are_pointed_out(predict):
-    history = past(lambda at: at > 15) + "late,50,A,\n"
+    history = past(lambda at: at > 15) + "late,50,A,\ntypo,5O,A,yes\n"
     chances, messages = predict(history, "student,mark\nAna,ill\nBo,90\n", "--tree=c45")
     assert chances["Bo"] > 0.9
-    for words in ("“mark” all but gives", "learnt from: “room”", "have “ill” for “mark”", "no outcome: 42"):
+    for words in ("“mark” all but gives", "learnt from: “room”", "have “ill” for “mark”", "“5O”", "no outcome: 42"):
         assert words in messages
 
 

@@ -52,7 +52,8 @@ class Command(BaseCommand):
             raise CommandError(problem(options["past"], str(error))) from error
 
         notes += map(past.problem, _columns(training.report))
-        notes += map(current.problem, _unseen(training.predictor.encoding, facts))
+        for table, inputs in ((past, history), (current, facts)):
+            notes += map(table.problem, _unseen(training.predictor.encoding, inputs))
         for line in (*notes, *_quality(training.report)):
             self.stderr.write(line, style_func=str)
         if isinstance(sys.stdout, io.TextIOWrapper):
