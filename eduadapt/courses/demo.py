@@ -17,7 +17,7 @@ from eduadapt.courses.simulation import FRIDAY, MONDAY, THIS_WEEK, WEEKS, Simula
 
 ZONE = "Europe/London"
 GROUP_SIZE = 28
-PAST_GROUPS, GROUPS = ("8A", "8B", "8C", "8D", "8E", "8F"), ("8A", "8B", "8C")
+PAST_GROUPS, GROUPS = ("8A", "8B", "8C", "8D"), ("8A", "8B", "8C")
 VISITOR = "Simulated student B01"
 
 

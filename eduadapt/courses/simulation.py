@@ -13,11 +13,11 @@ WEEKS, THIS_WEEK, LESSONS_A_WEEK = 12, 9, 4
 MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY = range(5)
 FINAL_TEST = "End-of-term test"
 # The usual ability and diligence of three kinds of student, and how many in ten are of each.
-KINDS = {(1.0, 0.2): 5, (-0.35, 1.6): 3, (0.1, -1.6): 2}
+KINDS = {(1.2, 0.2): 5, (-0.4, 2.0): 3, (0.0, -2.0): 2}
 # This share of students lose their way at some point of the term, and then work less and come less.
 SLIPPING, SLIP = 0.08, 2.5
 # And this share are away for most of a fortnight.
-AWAY, WEEKS_AWAY = 0.12, (THIS_WEEK - 2, THIS_WEEK - 1)
+AWAY, WEEKS_AWAY = 0.16, (THIS_WEEK - 2, THIS_WEEK - 1)
 
 
 def logistic(logit: float) -> float:
@@ -31,7 +31,7 @@ class SimulatedStudent:
         self.enrolment, self.learner_id = enrolment, enrolment.learner_id
         chance = self.chance_in("life")
         kind = chance.choices(list(KINDS), list(KINDS.values()))[0]
-        ability, diligence, health = chance.gauss(kind[0], 0.3), chance.gauss(kind[1], 0.35), chance.gauss(0, 0.6)
+        ability, diligence, health = chance.gauss(kind[0], 0.25), chance.gauss(kind[1], 0.35), chance.gauss(0, 0.6)
         diligence = 3 if is_steady else diligence
         slips_in = (
             chance.randint(THIS_WEEK - 4, THIS_WEEK - 2) if chance.random() < SLIPPING and not is_steady else math.inf

@@ -4,7 +4,8 @@ from eduadapt.courses.simulation import FINAL_TEST, FRIDAY, LESSONS_A_WEEK, THIS
 from eduadapt.jobs.models import Job
 from eduadapt.jobs.running import run_waiting_jobs
 from eduadapt.portraits.models import Note, Risk
-from eduadapt.portraits.services.predicting import PREDICT, set_forecast
+from eduadapt.portraits.queries.forecasts import PREDICT
+from eduadapt.portraits.services.predicting import set_forecast
 from eduadapt.portraits.services.refreshing import REFRESH
 from eduadapt.portraits.services.tables import store_table
 

@@ -12,7 +12,7 @@ def test_the_demo_holds_a_finished_study_whose_rule_leads_the_demo_student(db, c
     client.force_login(users["teacher"])
     text = text_of(client.get(url("findings", study)))
     assert "It depends on Learning style" in text
-    assert "It pools 8 classes of 2 courses" in text
+    assert "It pools 6 classes of 2 courses" in text
     client.force_login(users["student"])
     assert "Find one first" in text_of(client.get(url("study", study)))
     assert users["student"].learner.trait_values.count() >= 4

@@ -25,8 +25,8 @@ class CopyForm(forms.ModelForm):
         labels = {"title": _("New title"), "ends_on": _("Term ends (optional)")}
 
     def __init__(self, *args: Any, source: Course, **kwargs: Any) -> None:
-        super().__init__(*args, initial={"title": source.title}, **kwargs)
-        self.source = source
+        super().__init__(*args, **kwargs)
+        self.source, self.initial = source, {"title": source.title}
         self.fields["starts_on"].required = True
         if not source.groups.exists():
             del self.fields["with_groups"]
