@@ -97,7 +97,7 @@ def time_gradebook(students: int) -> str:
     calls = [cpu(lambda: client.get(address)) for _ in range(9)]
     if b"Quiz 20" not in calls[0][1].content:
         raise SystemExit("The gradebook did not open.")
-    as_csv, as_xlsx = (cpu(lambda each=each: client.get(address, {"format": each}))[0] for each in ("csv", "xlsx"))  # type: ignore[misc]
+    as_csv, as_xlsx = (cpu(lambda each=each: client.get(address, {"download": each}))[0] for each in ("csv", "xlsx"))  # type: ignore[misc]
     page = 1000 * median(seconds for seconds, _page in calls)
     return f"Gradebook of {students} × {QUIZZES}: page {page:.0f} ms, CSV {as_csv:.2f} s, XLSX {as_xlsx:.2f} s"
 

@@ -13,7 +13,7 @@ from assessment.queries.labels import topics_of
 from assessment.queries.sheets import Sheet, sheet_of, trained_of
 from assessment.routing.estimates import expected_points
 from eduadapt.courses.names import key
-from eduadapt.portraits.facts import TOPIC, Kind, Measure, Said, score_measure
+from eduadapt.portraits.facts import QUESTION_TYPE, TOPIC, Kind, Measure, Said, score_measure
 from eduadapt.portraits.queries.course_facts import days_inactive
 
 
@@ -57,7 +57,7 @@ def _parts(sheet: Sheet) -> Iterator[tuple[Measure, list[int]]]:
         if item.has_type:
             types[item.type].append(index)
     for kind, questions in types.items():
-        yield score_measure(f"type:{kind.name}", str(kind.label), _("Question types")), questions
+        yield score_measure(f"{QUESTION_TYPE}{kind.name}", str(kind.label), _("Question types")), questions
 
 
 def habit_facts(attempts: Sequence[Attempt], moment: datetime) -> Iterator[tuple[Measure, list[Said]]]:

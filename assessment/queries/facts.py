@@ -1,7 +1,7 @@
 """What a course's quizzes said of each student at a moment, as facts for portraits."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from uuid import UUID
 
@@ -102,7 +102,7 @@ def _scores(then: QuizAt) -> Iterator[tuple[Measure, list[Said]]]:
     bands = [said._replace(value=outcome.band) for said, outcome in outcomes]
     levels = tuple(dict.fromkeys([*sheet_of(quiz.version_id).version.bands, *(str(each.value) for each in bands)]))
     key, name = f"{facts.QUIZ_BAND}{activity.lineage}", _("%(quiz)s: band") % {"quiz": activity.title}
-    yield Measure(key, name, _("Bands"), Kind.CATEGORY, levels, is_shown_to_students=True), bands
+    yield Measure(key, name, _("Bands"), Kind.CATEGORY, levels, restates=True, is_shown_to_students=True), bands
     if quiz.stage:
         yield facts.score_measure(f"stage:{quiz.stage}", quiz.get_stage_display(), _("Tests")), shares
     if _shows_attainment(quiz):
@@ -144,4 +144,5 @@ def _homework(
         (facts.HOMEWORK_LATE, _("Homework late"), Kind.COUNT, late),
         (facts.HOMEWORK_MISSED, _("Homework missed"), Kind.COUNT, missed),
     ):
-        yield Measure(key, name, _("Homework"), kind, more_is_better=said is done, is_shown_to_students=True), said
+        measure = Measure(key, name, _("Homework"), kind, more_is_better=said is done, is_shown_to_students=True)
+        yield replace(measure, restates=said is missed), said

@@ -24,6 +24,7 @@ class PortraitsConfig(AppConfig):
         registry.learner_mergers.append(refreshing.merge_portraits)
         registry.demo_builders.append("eduadapt.portraits.demo.build")
         register_job(refreshing.REFRESH, "eduadapt.portraits.tasks.refreshing.refresh_portraits", queue="long")
+        register_job(refreshing.RECALL, "eduadapt.portraits.tasks.refreshing.recall_portrait", queue="long")
         register_job(refreshing.DAILY, "eduadapt.portraits.tasks.refreshing.refresh_daily", queue="short")
         registry.course_copiers.append(predicting.copy_forecast)
         register_job(predicting.PREDICT, "eduadapt.portraits.tasks.predicting.predict_passing", queue="long")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 from uuid import UUID
 
 Value = float | str
@@ -39,7 +39,12 @@ class Measure:
     is_sensitive: bool = False  # feeds no model unless the teacher turns that on
     more_is_better: bool | None = None
     is_shown_to_students: bool = False  # each may see their own value
+    restates: bool = False  # another measure says the same, so no model learns from this one
     note: str = ""  # what it means, where the name does not say
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        return cls(**data | {"kind": Kind(data["kind"]), "levels": tuple(data["levels"])})
 
 
 # The keys of the measures that rules and pages ask for by name.
@@ -57,10 +62,14 @@ QUIZ_BAND = "band:"
 # Each is followed by a name.
 TOPIC = "topic:"
 TRAIT = "trait:"
+QUESTION_TYPE = "type:"
 # Starts the key of each item of a questionnaire.
 ITEM = "item:"
 # Columns stand in the order of how their keys begin, and any others after these.
-ORDER = (GROUP, "scores:", "homework:", "stage:", TOPIC, "type:", DAYS_INACTIVE, "habit:", QUIZ_SCORE, QUIZ_BAND, TRAIT)
+ORDER = (
+    *(GROUP, "scores:", "homework:", "stage:", TOPIC, QUESTION_TYPE),
+    *(DAYS_INACTIVE, "habit:", QUIZ_SCORE, QUIZ_BAND, TRAIT),
+)
 
 
 @dataclass(frozen=True)
@@ -71,7 +80,7 @@ class Facts:
     """
 
     measure: Measure
-    origin: str  # the id of an activity or of an imported table
+    origin: str  # the id of an activity or the key of an imported column
     learners: Sequence[UUID]
     values: Sequence[Value | None]
     known_at: Sequence[datetime]

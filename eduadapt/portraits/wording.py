@@ -7,7 +7,16 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from eduadapt.portraits.facts import CATEGORIES, Column, Kind, Measure, Value
+from eduadapt.portraits.facts import CATEGORIES, QUESTION_TYPE, TOPIC, Column, Kind, Measure, Value
+
+
+def word_measure(measure: Measure) -> str:
+    """Its name, for where it does not stand under its heading."""
+    if measure.key.startswith(TOPIC):
+        return _("Score on %(topic)s") % {"topic": measure.name}
+    if measure.key.startswith(QUESTION_TYPE):
+        return _("Score on “%(type)s” questions") % {"type": measure.name}
+    return measure.name
 
 
 def word_value(measure: Measure, value: Value | None, out_of: float | None = None, *, estimated: bool = False) -> str:

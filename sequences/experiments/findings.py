@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from eduadapt.storing import Storable
 from sequences.experiments.attrition import Attrition, count_missing
 from sequences.experiments.evidence import Evidence, weigh_evidence
 from sequences.experiments.gain_ratio import GainRatio, grow_gain_ratio
-from sequences.experiments.storing import Storable
 from sequences.experiments.trial import Trial
 from sequences.experiments.validation import Validation, cross_validate
 

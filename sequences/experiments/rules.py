@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from sequences.experiments.storing import Storable
+from eduadapt.storing import Storable
 from sequences.experiments.trial import NOT_GIVEN, Levels
 
 # This share of the chances is spread evenly, so that no handout stops being tested.

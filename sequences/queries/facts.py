@@ -76,7 +76,9 @@ def _measure(item: Item, item_key: str, family: str) -> Measure:
     )
     kind = Kind.NUMBER if item.kind == Item.Kind.NUMBER else Kind.CATEGORY
     levels = tuple(map(str, AGREEMENT if item.kind == Item.Kind.LIKERT else item.options))
-    return Measure(item_key, item.text, family, kind, levels, is_sensitive, is_shown_to_students=True)
+    return Measure(
+        item_key, item.text, family, kind, levels, is_sensitive, is_shown_to_students=True, restates=bool(scales)
+    )
 
 
 def study_facts(course: Course, moment: datetime) -> Iterator[Facts]:

@@ -1,25 +1,21 @@
 """Print what importing a file of questions would give."""
 
-import io
 import json
-import sys
 from argparse import ArgumentParser
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from assessment.drafts import Json
 from assessment.formats.bank import FormatError, ReadQuestion
 from assessment.formats.reading import read_questions
-from eduadapt import limits
+from eduadapt.management.file_commands import FileCommand, read_file
 from eduadapt.tables import problem
 
 
-class Command(BaseCommand):
+class Command(FileCommand):
     help = "Print, as JSON, the questions that FILE would import, and what would be skipped and why."
-    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE", help="GIFT, Aiken, Moodle XML, QTI 1.2 or 2.1, or a spreadsheet")
@@ -27,15 +23,10 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         path = options["file"]
         try:
-            with Path(path).open("rb") as file:
-                bank = read_questions(file.read(limits.MAX_UPLOAD_BYTES + 1), path)
-        except OSError as error:
-            raise CommandError(problem(path, f"{error.strerror}.")) from error
+            bank = read_questions(read_file(path), path)
         except FormatError as error:
             # The reader of tables names the file itself.
             raise CommandError(str(error) if str(error).startswith(path) else problem(path, str(error))) from error
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
         found = {"questions": list(map(_described, bank.questions)), "skipped": list(map(asdict, bank.skipped))}
         self.stdout.write(json.dumps(found, ensure_ascii=False, indent=2))
 

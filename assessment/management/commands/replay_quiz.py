@@ -1,16 +1,13 @@
 """Train a routing method on a pilot, and replay other students' recorded answers through it."""
 
-import io
-import sys
 from argparse import ArgumentParser
 from itertools import pairwise
 from math import isfinite
-from pathlib import Path
 from typing import Any
 from zlib import crc32
 
 import numpy as np
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
 from assessment.importing.points_table import PointsTable, read_points_table
@@ -18,15 +15,15 @@ from assessment.routing.interface import DEFAULT_AGREEMENT, MINIMUM_RESULTS, Sca
 from assessment.routing.methods import METHODS
 from assessment.routing.replay import Replay, replay
 from assessment.routing.training import train_router
-from eduadapt.tables import TableError, problem, write_csv
+from eduadapt.management.file_commands import FileCommand, check_choice, read_file
+from eduadapt.tables import problem
 
 MOST_CUTS = 6
 HEADER = ["student", "band", "confidence", "asked", "lacking", "skipped"]
 
 
-class Command(BaseCommand):
+class Command(FileCommand):
     help = "Learn an adaptive quiz from PILOT, and print the band that it gives each of STUDENTS."
-    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("pilot", metavar="PILOT", help="a table of student by question to learn from")
@@ -45,28 +42,20 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         cuts, agreement = _cuts(options["cuts"]), _agreement(options["agreement"])
-        if options["method"] not in METHODS:
-            raise CommandError(_("--method must be one of %(methods)s.") % {"methods": ", ".join(METHODS)})
+        check_choice(options, "method", METHODS)
         skips = _skips(options["skips"], options["method"])
-        try:
-            pilot, students = _read(options["pilot"]), _read(options["students"])
-            _check_pilot(pilot)
-            scale = Scale(_maxima(options["maxima"], pilot, students), cuts)
-            points = np.minimum(students.columns_for(pilot.questions), scale.maxima)
-        except TableError as error:
-            raise CommandError(str(error)) from error
+        pilot, students = (read_points_table(read_file(path), path) for path in (options["pilot"], options["students"]))
+        _check_pilot(pilot)
+        scale = Scale(_maxima(options["maxima"], pilot, students), cuts)
+        points = np.minimum(students.columns_for(pilot.questions), scale.maxima)
 
         # A seed from the name gives a student the same route, whoever else is in the file.
         seeds = np.array([crc32(student.encode()) for student in students.students], dtype=np.intp)
         replays = replay(train_router(options["method"], pilot.points, scale, agreement), points, seeds, skips=skips)
-        for table in (pilot, students):
-            for note in table.notes:
-                self.stderr.write(problem(table.filename, note))
+        self.tell(problem(table.filename, note) for table in (pilot, students) for note in table.notes)
         self._warn(scale, replays)
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
         rows = (_row(*each, pilot.questions) for each in zip(students.students, replays, strict=True))
-        self.stdout.write(write_csv([HEADER, *rows]), ending="")
+        self.print_rows([HEADER, *rows])
 
     def _warn(self, scale: Scale, replays: list[Replay]) -> None:
         total = sum(scale.maxima)
@@ -87,13 +76,6 @@ def _row(student: str, result: Replay, questions: list[str]) -> list[object]:
     confidence = 1 if last.confidence == 1 else min(round(last.confidence, 4), 0.9999)
     asked, skipped = (";".join(questions[each] for each in listed) for listed in (result.asked, result.skipped))
     return [student, last.band + 1, confidence, asked, lacking, skipped]
-
-
-def _read(path: str) -> PointsTable:
-    try:
-        return read_points_table(Path(path).read_bytes(), path)
-    except OSError as error:
-        raise CommandError(problem(path, f"{error.strerror}.")) from error
 
 
 def _check_pilot(pilot: PointsTable) -> None:

@@ -14,7 +14,8 @@ from eduadapt.portraits.facts import Value
 from eduadapt.portraits.importing.people import People, at_row
 from eduadapt.portraits.models.tables import column_key
 from eduadapt.portraits.prediction.cells import OUTCOMES, ColumnKind, column_kind, meaning, read_cell
-from eduadapt.tables import PROBLEMS_LISTED, Row, Table, heading_key
+from eduadapt.tables import PROBLEMS_LISTED, AmbiguousNumberError, Row, Table, heading_key
+from eduadapt.tables.errors import refusal
 
 LONGEST_NAME = 140
 LONGEST_TEXT = 100
@@ -138,7 +139,7 @@ def _column(table: Table, rows: list[Row], place: int, name: str, *, is_text: bo
     # A million cells hold a handful of different texts, so each text is read once.
     counts = Counter(texts)
     excused = {text for text in counts if meaning(text) in EXCUSED}
-    read = {text: None if text in excused else read_cell(text, table.parse_number) for text in counts}
+    read = read_texts(table, rows, place) | dict.fromkeys(excused)
     _read_amounts(read, table.parse_number)
     out_of = _read_fractions(read, table.parse_number)
     kind = column_kind(list(map(read.__getitem__, texts)))
@@ -169,6 +170,18 @@ def _column(table: Table, rows: list[Row], place: int, name: str, *, is_text: bo
     elif kind == ColumnKind.CONSTANT and len(rows) > 1:
         column.remarks.append(_("The same for everyone."))
     return column
+
+
+def read_texts(table: Table, rows: list[Row], place: int) -> dict[str, Value | None]:
+    """What each text in a column says. A number that could be read in two ways raises `TableError`."""
+    read: dict[str, Value | None] = {}
+    for row in rows:
+        if (text := row.cells[place]) not in read:
+            try:
+                read[text] = read_cell(text, table.parse_number, AmbiguousNumberError)
+            except AmbiguousNumberError as error:
+                raise refusal(table.filename, f"{table.header[place]}: {error}", row=row.number) from error
+    return read
 
 
 def _read_amounts(read: dict[str, Value | None], parse_number: Callable[[str], float]) -> None:

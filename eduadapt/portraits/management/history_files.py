@@ -4,8 +4,9 @@ from collections import Counter
 
 from django.utils.translation import gettext as _
 
-from eduadapt.portraits.prediction import Cell, Inputs, OutcomeError, read_cell, read_outcome
-from eduadapt.tables import AmbiguousNumberError, Table, heading_key, listed, quoted
+from eduadapt.portraits.importing.columns import read_texts
+from eduadapt.portraits.prediction import Cell, Inputs, OutcomeError, read_outcome
+from eduadapt.tables import Table, heading_key, listed, quoted
 from eduadapt.tables.errors import refusal
 from eduadapt.tables.headers import HEADINGS_ABOUT_PEOPLE
 
@@ -78,11 +79,5 @@ def _outcomes(table: Table, column: int) -> list[bool | None]:
 
 
 def _cells(table: Table, column: int) -> list[Cell]:
-    read: dict[str, Cell] = {}
-    for row in table.rows:
-        if (text := row.cells[column]) not in read:
-            try:
-                read[text] = read_cell(text, table.parse_number, AmbiguousNumberError)
-            except AmbiguousNumberError as error:
-                raise refusal(table.filename, f"{table.header[column]}: {error}", row=row.number) from error
+    read = read_texts(table, table.rows, column)
     return [read[row.cells[column]] for row in table.rows]

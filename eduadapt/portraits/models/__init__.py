@@ -1,5 +1,5 @@
 from eduadapt.portraits.models.attention import AttentionRules, Note, Signs
-from eduadapt.portraits.models.portraits import ClassPortrait, Portrait
+from eduadapt.portraits.models.portraits import ClassPortrait, PastPortrait, Portrait
 from eduadapt.portraits.models.tables import ImportedColumn, ImportedRow, ImportedTable
 from eduadapt.portraits.models.warning import Forecast, PassModel, Risk
 
@@ -12,6 +12,7 @@ __all__ = [
     "ImportedTable",
     "Note",
     "PassModel",
+    "PastPortrait",
     "Portrait",
     "Risk",
     "Signs",

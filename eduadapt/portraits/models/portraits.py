@@ -6,7 +6,7 @@ from django.db import models
 
 from eduadapt.accounts.models import Learner
 from eduadapt.courses.models import Course
-from eduadapt.portraits.facts import Kind, Measure
+from eduadapt.portraits.facts import Measure
 
 
 class ClassPortrait(models.Model):
@@ -27,9 +27,7 @@ class ClassPortrait(models.Model):
 
     @cached_property
     def measures(self) -> list[Measure]:
-        return [
-            Measure(**each | {"kind": Kind(each["kind"]), "levels": tuple(each["levels"])}) for each in self.columns
-        ]
+        return list(map(Measure.from_json, self.columns))
 
 
 class Portrait(models.Model):
@@ -42,3 +40,15 @@ class Portrait(models.Model):
 
     def __str__(self) -> str:
         return str(self.learner)
+
+
+class PastPortrait(models.Model):
+    """A class as it stood at an earlier moment, kept for a day for comparisons. It names nobody."""
+
+    course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="past_portraits")
+    moment = models.DateTimeField()
+    columns = models.JSONField()
+    made_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.course} on {self.moment:%Y-%m-%d %H:%M}"

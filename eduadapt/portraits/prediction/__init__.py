@@ -20,7 +20,7 @@ from eduadapt.portraits.prediction.options import (
     TrainingError,
     TreeKind,
 )
-from eduadapt.portraits.prediction.predictor import Predictor, Reason, Training
+from eduadapt.portraits.prediction.predictor import Predictor, Training
 from eduadapt.portraits.prediction.report import Report, Why
 
 __all__ = [
@@ -34,7 +34,6 @@ __all__ = [
     "Options",
     "OutcomeError",
     "Predictor",
-    "Reason",
     "Report",
     "Shortage",
     "Training",

@@ -14,6 +14,9 @@ from eduadapt.portraits.prediction.validation import FOLDS, Validation
 
 # A small class is shuffled several times over to make up the first number, and a large one sampled down to the second.
 FEWEST_SHUFFLED, MOST_SHUFFLED = 400, 2000
+MOST_TELLING = 20
+LEAST_NEEDED = 0.01  # of AUC
+LEAST_Z = 3
 
 
 def logistic_weights(logistic: Blend, encoding: Encoding, matrix: Matrix) -> list[Weight]:
@@ -48,6 +51,18 @@ def importance(validation: Validation, method: Method, encoding: Encoding) -> li
             chances[column, own] = model.chances(shuffled)
     whole, *without = (auc(each, passed[rows]) for each in chances)
     return _ranked({name: whole - left for name, left in zip(encoding.places, without, strict=True)})
+
+
+def telling(validation: Validation, encoding: Encoding, important: list[Ranked]) -> list[str]:
+    """The columns that may be given as reasons: the model needs them, or they clearly go with passing by themselves.
+
+    Importance alone would pass over homework, say, wherever attendance can stand in for it.
+    """
+    matrix, passed = validation.matrix - validation.matrix.mean(axis=0), validation.passed - validation.passed.mean()
+    z_scores = np.abs(passed @ matrix) / np.maximum(np.linalg.norm(matrix, axis=0) * passed.std(), 1e-12)
+    alone = _ranked({name: float(z_scores[places].max()) for name, places in encoding.places.items()})
+    needed = [each.column for each in important if each.value >= LEAST_NEEDED]
+    return list(dict.fromkeys([*needed, *(each.column for each in alone if each.value >= LEAST_Z)]))[:MOST_TELLING]
 
 
 def _ranked(values: Mapping[str, float]) -> list[Ranked]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eduadapt.portraits.prediction.inputs import Flags
-from eduadapt.portraits.prediction.storing import Storable
+from eduadapt.storing import Storable
 
 FEWEST_COMPARED = 5
 # One in a hundred, since a page makes many such comparisons.

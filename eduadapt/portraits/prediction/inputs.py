@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eduadapt.portraits.prediction.cells import Cell, count_meanings, meaning
-from eduadapt.portraits.prediction.storing import Storable
+from eduadapt.storing import Storable
 from eduadapt.trees.examples import Indices
 
 # Students × terms. Single precision, since that is what scikit-learn's trees compare.

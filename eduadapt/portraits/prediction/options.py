@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from eduadapt.portraits.prediction.storing import Storable
+from eduadapt.storing import Storable
 
 FEWEST_STUDENTS = 20
 FEWEST_OF_EACH = 5

@@ -11,16 +11,8 @@ from eduadapt.portraits.prediction.inputs import Encoding, Inputs
 from eduadapt.portraits.prediction.models import Blend, to_log_odds
 from eduadapt.portraits.prediction.report import Report
 
-MOST_REASONS = 3
-# In log-odds. Anything less, or under this share of a student's first reason, is more likely noise than a reason.
-LEAST_COST = 0.05
-LEAST_SHARE = 0.08
-
-
-@dataclass(frozen=True)
-class Reason:
-    column: str
-    cost: float  # the log-odds of passing that the student would gain with the class's median or commonest value
+# In log-odds. Anything less is more likely noise than a reason.
+LEAST_COST = 0.03
 
 
 @dataclass(frozen=True)
@@ -35,8 +27,8 @@ class Predictor:
         """Each student's chance of passing."""
         return list(self.model.chances(self.encoding.encode(inputs)).tolist())
 
-    def reasons(self, inputs: Inputs) -> list[list[Reason]]:
-        """For each student of a whole class, up to three columns, the costliest first. A value may be unknown."""
+    def reasons(self, inputs: Inputs) -> list[list[str]]:
+        """For each student of a whole class, the columns where its usual value would help them, the costliest first."""
         matrix = self.encoding.encode(inputs)
         own = to_log_odds(self.model.chances(matrix))
         costs = np.zeros((inputs.students, len(self.telling)))
@@ -48,11 +40,7 @@ class Predictor:
             changed[:, places] = typical
             costs[rows, column] = to_log_odds(self.model.chances(changed)) - own[rows]
         return [
-            [
-                Reason(self.telling[column], float(row[column]))
-                for column in np.argsort(-row, kind="stable")[:MOST_REASONS]
-                if row[column] >= max(LEAST_COST, LEAST_SHARE * row.max())
-            ]
+            [self.telling[column] for column in np.argsort(-row, kind="stable") if row[column] >= LEAST_COST]
             for row in costs
         ]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from eduadapt.portraits.prediction.options import Method
-from eduadapt.portraits.prediction.storing import Storable
+from eduadapt.storing import Storable
 
 
 @dataclass(frozen=True)

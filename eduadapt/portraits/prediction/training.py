@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 import sklearn
 
-from eduadapt.portraits.prediction.explaining import importance, logistic_weights, split_counts
+from eduadapt.portraits.prediction.explaining import importance, logistic_weights, split_counts, telling
 from eduadapt.portraits.prediction.inputs import Encoding, Inputs
 from eduadapt.portraits.prediction.methods import FUSION_WEIGHTS, fusion_mix
 from eduadapt.portraits.prediction.options import (
@@ -23,9 +23,6 @@ from eduadapt.portraits.prediction.quality import auc, calibration, judge, roc
 from eduadapt.portraits.prediction.report import FusionRow, Report
 from eduadapt.portraits.prediction.screening import screen
 from eduadapt.portraits.prediction.validation import Validation
-
-# Reasons come from this many of the most important columns.
-MOST_TELLING = 12
 
 
 def train(
@@ -55,23 +52,26 @@ def train(
     # Checking every small tree's settings and input would take as long as growing it.
     with sklearn.config_context(skip_parameter_validation=True, assume_finite=True):
         validation = Validation(encoding.encode(inputs), outcomes, encoding, options, methods, progress)
-    chances, telling = validation.held_out(method), list(encoding.places)
+    chances = validation.held_out(method)
     report = Report(
         len(outcomes),
         failures,
         judge(method, chances, validation.passed),
         roc(chances, validation.passed),
         calibration(chances, validation.passed),
-        telling,
+        list(encoding.places),
         left_out,
         giveaways,
     )
     if options.explain:
         report = _explained(report, validation, encoding)
-        telling = [each.column for each in report.importance[:MOST_TELLING]]
     in_order = iter(chances[validation.order.argsort()].tolist())
     held_out = [next(in_order) if known else None for known in is_known]
-    return Training(Predictor(encoding, validation.model(method), telling), report, held_out)
+    return Training(
+        Predictor(encoding, validation.model(method), telling(validation, encoding, report.importance)),
+        report,
+        held_out,
+    )
 
 
 def _explained(report: Report, validation: Validation, encoding: Encoding) -> Report:

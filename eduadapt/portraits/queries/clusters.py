@@ -51,7 +51,10 @@ class Cluster:
 
 def clustered_columns(table: FactTable) -> list[Column]:
     """Categories stay out, since each would make clusters of its own by definition."""
-    return [each for each in table.columns if each.measure.kind not in CATEGORIES and not each.measure.is_sensitive]
+    numbers = (each for each in table.columns if each.measure.kind not in CATEGORIES)
+    usable = [each for each in numbers if not (each.measure.is_sensitive or each.measure.restates)]
+    # A mid-term test is known by its title too, and must not weigh twice.
+    return list({tuple(each.values): each for each in reversed(usable)}.values())[::-1]
 
 
 def _placed(course: Course) -> QuerySet[Signs]:

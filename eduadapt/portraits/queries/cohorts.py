@@ -89,9 +89,16 @@ def training_set(forecast: Forecast, now: datetime) -> TrainingSet:
     # Another course's table may name students whom this course's teachers never taught.
     own_tables = [table for table in tables if table.course_id == course.pk]
     if shared or not own_tables:
-        return TrainingSet(this_class, cohorts, {key: measures[key] for key in shared}, day)
+        return _each_fact_once(TrainingSet(this_class, cohorts, {key: measures[key] for key in shared}, day))
     cohorts = _each_student_once([_history(forecast, table, inf) for table in own_tables])
     return TrainingSet(this_class, cohorts, _usable(forecast, cohorts, this_class), day, is_trial=True)
+
+
+def _each_fact_once(training: TrainingSet) -> TrainingSet:
+    """A mid-term test is known by its title too. Twins would share their importance, and be given as two reasons."""
+    own = {column.measure.key: column.values for column in training.this_class.columns}
+    kept = {(*training.cells(key), *own[key]): key for key in reversed(own) if key in training.measures}
+    return replace(training, measures={key: training.measures[key] for key in kept.values()})
 
 
 def _each_student_once(cohorts: list[Cohort]) -> list[Cohort]:
@@ -124,7 +131,7 @@ def _usable(forecast: Forecast, cohorts: list[Cohort], this_class: Cohort) -> di
         each.measure.key for each in columns if each.measure.is_sensitive and not forecast.uses_sensitive
     }
     measures = (column.measure for cohort in cohorts if cohort.with_outcome for column in cohort.columns)
-    return {measure.key: measure for measure in measures if measure.key not in barred}
+    return {measure.key: measure for measure in measures if measure.key not in barred and not measure.restates}
 
 
 def _past_course(forecast: Forecast, course: Course, day: int | None, now: datetime) -> Cohort:

@@ -8,7 +8,6 @@ from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from django.db.models import Exists, F, OuterRef
-from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
@@ -19,8 +18,6 @@ from eduadapt.portraits.facts import CATEGORIES, GROUP, Column, FactTable, Kind,
 from eduadapt.portraits.figures import figures_for_teachers
 from eduadapt.portraits.grouping.differences import FEWEST_ON_A_SIDE, Difference, Verdict, differences
 from eduadapt.portraits.queries.class_charts import SHARES
-from eduadapt.portraits.queries.facts import facts_at
-from eduadapt.portraits.queries.portraits import stored_table
 from eduadapt.portraits.queries.splits import Split, part_of
 from eduadapt.portraits.wording import word_typical, word_value
 
@@ -119,7 +116,8 @@ def sides_of(table: FactTable, splits: list[Split]) -> dict[str, list[Side]]:
 
 def other_years(teacher: User, course: Course, now: datetime) -> list[Side]:
     """The teacher's other courses, newest first: as far into term as this one is, and at the end."""
-    sides = []
+    # On the hour, so that what the worker has recalled of another year serves for a while.
+    sides, now = [], now.replace(minute=0, second=0, microsecond=0)
     others = teacher.courses_taught.exclude(pk=course.pk).filter(
         Exists(Enrolment.objects.filter(course=OuterRef("pk")))
     )
@@ -146,16 +144,14 @@ def apart(first: Side, second: Side) -> tuple[Side, Side]:
     return first, second
 
 
-def compare(columns: list[Column], first: Side, second: Side) -> list[Line]:
-    """A line for each of this class's columns that is known on both sides."""
+def compare(columns: list[Column], first: Side, second: Side, theirs: list[Column]) -> list[Line]:
+    """A line for each of this class's columns that is known on both sides. `theirs` are the other course's."""
     firsts = [part_of(column, first.places) for column in columns]
     if second.other is None:
         seconds = [part_of(column, second.places) for column in columns]
     else:
-        stored = None if second.moment else stored_table(second.other)
-        theirs = stored or facts_at(second.other, second.moment or timezone.now())
         # Days since any work depend on the day of the week and on holidays, more than on the class.
-        seconds = [column for column in theirs.columns if column.measure.kind != Kind.DAYS]
+        seconds = [column for column in theirs if column.measure.kind != Kind.DAYS]
     by_key = {column.measure.key: column for column in seconds}
     pairs = [
         _alike(Half(first, column), Half(second, by_key[key]))

@@ -1,8 +1,20 @@
 """The stored portraits, which pages read."""
 
+from datetime import datetime
+
 from eduadapt.courses.models import Course, Enrolment
-from eduadapt.portraits.facts import Column, FactTable
+from eduadapt.portraits.facts import Column, FactTable, Measure
 from eduadapt.portraits.models import ClassPortrait
+
+
+def stored_columns(course: Course, moment: datetime | None) -> list[Column] | None:
+    """As of an earlier moment or, with none, of the last refresh. None until the worker has stored them."""
+    if moment is None:
+        table = stored_table(course)
+        return table.columns if table else None
+    if (past := course.past_portraits.filter(moment=moment).last()) is None:
+        return None
+    return [Column(**each | {"measure": Measure.from_json(each["measure"])}) for each in past.columns]
 
 
 def stored_table(course: Course) -> FactTable | None:

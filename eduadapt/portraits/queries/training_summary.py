@@ -12,7 +12,7 @@ from eduadapt.portraits.models import Forecast
 from eduadapt.portraits.models.warning import AT_RISK_UNDER
 from eduadapt.portraits.prediction import Cell, error_rates
 from eduadapt.portraits.queries.cohorts import TrainingSet
-from eduadapt.portraits.wording import word_value
+from eduadapt.portraits.wording import word_measure, word_value
 
 # A smaller group's figures would say little, and could give away one student's outcome.
 SMALLEST_GROUP = 5
@@ -37,7 +37,7 @@ def summary_of(forecast: Forecast, training: TrainingSet, held_out: list[float |
     splits = [measure for key, measure in past.items() if key == GROUP or key in sensitive]
     return {
         "week": None if training.day is None else training.day // 7 + 1,
-        "names": {key: ours.get(key, measure).name for key, measure in training.measures.items()},
+        "names": {key: word_measure(ours.get(key, measure)) for key, measure in training.measures.items()},
         "unused": unused,
         "cohorts": [
             {

@@ -1,6 +1,6 @@
 """Ask the worker to bring a course's portraits up to date."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.utils import timezone
@@ -12,6 +12,7 @@ from eduadapt.jobs.services import request_job
 from eduadapt.portraits.models import Portrait
 
 REFRESH = "portraits.refresh"
+RECALL = "portraits.recall"
 DAILY = "portraits.daily"
 # A class hands in over some minutes, and one refresh serves them all.
 SECONDS_AFTER_RESULTS = 120
@@ -31,6 +32,10 @@ def keep_fresh(course: Course) -> Job | None:
     if job and job.is_pending:
         return request_refresh(course) if job.start_at > timezone.now() and not job.tries else job
     return request_refresh(course) if _is_stale(course) else None
+
+
+def request_recall(course: Course, moment: datetime) -> Job:
+    return request_job(RECALL, f"{course.pk} {moment.isoformat()}")
 
 
 def _is_stale(course: Course) -> bool:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from eduadapt.jobs.running import Run
-from eduadapt.portraits.facts import CATEGORIES, Column
+from eduadapt.portraits.facts import CATEGORIES, Column, Value
 from eduadapt.portraits.models import Forecast, ImportedRow, PassModel, Risk
 from eduadapt.portraits.models.warning import AT_RISK_UNDER, BORDERLINE_UNDER
 from eduadapt.portraits.prediction import Method, Options, Predictor, Report, TrainingError
@@ -19,9 +19,10 @@ from eduadapt.portraits.prediction.training import train
 from eduadapt.portraits.queries.cohorts import Cohort, TrainingSet, training_set
 from eduadapt.portraits.queries.facts import enrolled_learners
 from eduadapt.portraits.queries.training_summary import summary_of
-from eduadapt.portraits.wording import word_cell, word_typical
+from eduadapt.portraits.wording import typical_value, word_cell, word_measure, word_typical
 
 A_WEEK = timedelta(days=7)
+MOST_REASONS = 3
 
 
 def predict_passing(run: Run) -> None:
@@ -117,9 +118,21 @@ def _risks(model: PassModel, training: TrainingSet) -> Iterator[Risk]:
 def _reasons(predictor: Predictor, cohort: Cohort) -> Iterator[list[str]]:
     columns = {column.measure.key: column for column in cohort.columns}
     usual = {key: _usual(columns[key]) for key in predictor.telling if key in columns}
+    typical = {key: typical_value(columns[key]) for key in usual}
     for place, reasons in enumerate(predictor.reasons(cohort.inputs)):
-        keys = [reason.column for reason in reasons if reason.column in usual]
-        yield [f"{columns[key].measure.name}: {word_cell(columns[key], place)}; {usual[key]}" for key in keys]
+        keys = [key for key in reasons if key in usual and not _is_ahead(columns[key], place, typical[key])]
+        yield [
+            f"{word_measure(columns[key].measure)}: {word_cell(columns[key], place)}; {usual[key]}"
+            for key in keys[:MOST_REASONS]
+        ]
+
+
+def _is_ahead(column: Column, place: int, typical: Value | None) -> bool:
+    """A wiggle of the model can count a good score against a student, but that is no reason to give a teacher."""
+    own, more_is_better = column.values[place], column.measure.more_is_better
+    if more_is_better is None or own is None or typical is None:
+        return False
+    return float(own) >= float(typical) if more_is_better else float(own) <= float(typical)
 
 
 def _usual(column: Column) -> str:

@@ -13,8 +13,8 @@ from eduadapt.jobs.services import request_job
 from eduadapt.portraits.combining import table_of
 from eduadapt.portraits.facts import Column, Facts, FactTable, Value
 from eduadapt.portraits.figures import figures_for_students, figures_for_teachers
-from eduadapt.portraits.models import ClassPortrait, Portrait
-from eduadapt.portraits.queries.facts import all_facts, enrolled_learners
+from eduadapt.portraits.models import ClassPortrait, PastPortrait, Portrait
+from eduadapt.portraits.queries.facts import all_facts, enrolled_learners, facts_at
 from eduadapt.portraits.services.predicting import request_prediction
 from eduadapt.portraits.services.refreshing import DAILY, request_refresh
 from eduadapt.portraits.tasks.surveying import store_signs, survey
@@ -53,6 +53,17 @@ def refresh_daily(run: Run) -> None:
     course = Course.objects.filter(pk=course_id).first()
     if course and _today(course) >= date.fromisoformat(day):
         request_refresh(course)
+
+
+def recall_portrait(run: Run) -> None:
+    course_id, written = run.subject.split()
+    if (course := Course.objects.filter(pk=course_id).first()) is None:
+        return
+    table = facts_at(course, datetime.fromisoformat(written))
+    columns = [vars(column) | {"measure": asdict(column.measure), "known_at": None} for column in table.columns]
+    with run.publishing():
+        PastPortrait.objects.filter(made_at__lt=timezone.now() - timedelta(days=1)).delete()
+        PastPortrait.objects.create(course=course, moment=table.moment, columns=columns)
 
 
 def _request_tomorrow(course: Course) -> None:

@@ -26,6 +26,7 @@ from eduadapt.portraits.queries.gradebook import (
     listed_students,
     mean_percent,
 )
+from eduadapt.portraits.views.reports import wanted_format
 from eduadapt.tables import download
 
 PAGE_SIZE = 300
@@ -38,10 +39,10 @@ def gradebook(request: HttpRequest, course_id: UUID) -> HttpResponse:
     groups = {str(group.pk): group for group in course.groups.all()}
     group, search = groups.get(request.GET.get("group", "")), request.GET.get("q", "")[:LONGEST_SEARCH]
     students = listed_students(course, group=group, search=search.replace("\0", ""))
-    if format := request.GET.get("format"):
+    if format := wanted_format(request):
         with_estimates = "estimates" in request.GET
         book = gradebook_of(course, students, with_estimates=with_estimates)
-        return _export(course, group, book, "xlsx" if format == "xlsx" else "csv", with_estimates)
+        return _export(course, group, book, format, with_estimates)
     page = Paginator(students, PAGE_SIZE).get_page(request.GET.get("page"))
     book = gradebook_of(course, students[(page.number - 1) * PAGE_SIZE : page.number * PAGE_SIZE])
     if page.has_other_pages():

@@ -1,6 +1,5 @@
 """A student's portrait, for their teacher and for themself."""
 
-from typing import Literal
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -14,9 +13,8 @@ from eduadapt.courses.queries.access import enrolment_for_student, enrolment_for
 from eduadapt.jobs.models import Job
 from eduadapt.portraits.queries.student import StudentPortrait, portrait_of
 from eduadapt.portraits.services.refreshing import keep_fresh
+from eduadapt.portraits.views.reports import wanted_format
 from eduadapt.tables import download
-
-FORMATS: dict[str, Literal["csv", "xlsx"]] = {"csv": "csv", "xlsx": "xlsx"}
 
 
 def student(request: HttpRequest, enrolment_id: UUID) -> HttpResponse:
@@ -39,7 +37,7 @@ def _respond(
     request: HttpRequest, template: str, enrolment: Enrolment, portrait: StudentPortrait | None, job: Job | None
 ) -> HttpResponse:
     course = enrolment.course
-    if portrait and (file_format := FORMATS.get(request.GET.get("export", ""))):
+    if portrait and (file_format := wanted_format(request)):
         rows = [[_("Kind"), _("Fact"), _("Value"), _("Estimate"), _("Class"), _("Date")]]
         for line in portrait.lines:
             day = line.known_at.astimezone(ZoneInfo(course.time_zone)).date().isoformat() if line.is_dated else ""

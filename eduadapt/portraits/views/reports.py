@@ -1,6 +1,7 @@
 """What the reports on a whole class have in common."""
 
 from collections.abc import Callable, Mapping
+from typing import Literal
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -12,14 +13,19 @@ from eduadapt.tables import download
 from eduadapt.tables.writing import Rows
 
 
+def wanted_format(request: HttpRequest) -> Literal["csv", "xlsx"] | None:
+    wanted = request.GET.get("download")
+    return "csv" if wanted == "csv" else "xlsx" if wanted else None
+
+
 def page_or_file(
     request: HttpRequest, course: Course, template: str, sheets: Callable[[], Mapping[str, Rows]], **context: object
 ) -> HttpResponse:
     """The page or, if its address asks for a download, the same report as a spreadsheet."""
     with timezone.override(course.time_zone):
-        if wanted := request.GET.get("download"):
+        if wanted := wanted_format(request):
             found = sheets()
             filename = f"{course.title} - {next(iter(found))}"
-            return download(found, filename=filename, format="csv" if wanted == "csv" else "xlsx")
+            return download(found, filename=filename, format=wanted)
         shared = {"course": course, "tab": "portraits", "part": "class", "job": keep_fresh(course)}
         return render(request, f"portraits/{template}.html", shared | context)

@@ -12,13 +12,15 @@ from eduadapt import registry
 from eduadapt.accounts.queries import signed_in
 from eduadapt.courses.models import Course
 from eduadapt.courses.queries.access import course_for_teacher
-from eduadapt.portraits.facts import GROUP, FactTable
+from eduadapt.jobs.models import Job
+from eduadapt.portraits.facts import GROUP, Column, FactTable
 from eduadapt.portraits.grouping.differences import Verdict
 from eduadapt.portraits.queries.class_charts import chart_rows, figure_of
 from eduadapt.portraits.queries.clusters import are_clusters_real, cluster_rows, cluster_split, clusters_of
-from eduadapt.portraits.queries.comparisons import apart, compare, comparison_rows, other_years, sides_of
-from eduadapt.portraits.queries.portraits import stored_table
+from eduadapt.portraits.queries.comparisons import Side, apart, compare, comparison_rows, other_years, sides_of
+from eduadapt.portraits.queries.portraits import stored_columns, stored_table
 from eduadapt.portraits.queries.splits import families_of, splits_of
+from eduadapt.portraits.services.refreshing import keep_fresh, request_recall
 from eduadapt.portraits.views.reports import page_or_file
 
 BARS_PER_PAGE = 100
@@ -63,7 +65,8 @@ def comparison(request: HttpRequest, course_id: UUID) -> HttpResponse:
     second = (by_key | {side.key: side for side in years}).get(request.GET.get("second", ""))
     families, shown = families_of(table), request.GET.get("show", "")
     sides = apart(first, second) if second else None
-    lines = compare(families.get(shown, table.columns), *sides) if sides else []
+    theirs, their_job = _other_course(second)
+    lines = compare(families.get(shown, table.columns), *sides, theirs) if sides else []
     lines.sort(key=lambda line: list(Verdict).index(line.difference.verdict))
     return page_or_file(
         request,
@@ -80,6 +83,7 @@ def comparison(request: HttpRequest, course_id: UUID) -> HttpResponse:
         families=families,
         shown=shown,
         sides=sides,
+        their_job=their_job,
         lines=lines,
         clear=sum(line.is_clear for line in lines),
     )
@@ -100,6 +104,18 @@ def clusters(request: HttpRequest, course_id: UUID) -> HttpResponse:
         are_real=are_real,
         unplaced=len(table.learners) - sum(len(each.members) for each in found),
     )
+
+
+def _other_course(side: Side | None) -> tuple[list[Column], Job | None]:
+    """Its columns, or else the job that will bring them."""
+    if side is None or side.other is None:
+        return [], None
+    columns = stored_columns(side.other, side.moment)
+    if side.moment is None:
+        job = keep_fresh(side.other)
+    else:
+        job = request_recall(side.other, side.moment) if columns is None else None
+    return (columns, None) if columns is not None else ([], job)
 
 
 def _table(course: Course) -> tuple[FactTable, datetime | None]:

@@ -1,17 +1,15 @@
 """Analyse a study's results, and print the best handout for each of some learners."""
 
-import io
-import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
 from assessment.importing.students import names_students
-from eduadapt.tables import Table, TableError, listed, problem, read_table, write_csv
+from eduadapt.management.file_commands import FileCommand, check_choice, table_from
+from eduadapt.tables import problem
 from sequences.experiments import Evidence, GainRatio, Trial, TrialError, Verdict, grow_gain_ratio, weigh_evidence
 from sequences.experiments.attrition import count_missing
 from sequences.management.trial_files import read_learners, read_results
@@ -19,9 +17,8 @@ from sequences.management.trial_files import read_learners, read_results
 METHODS = ("evidence", "gain-ratio")
 
 
-class Command(BaseCommand):
+class Command(FileCommand):
     help = "Learn from RESULTS which handout works for whom, and print the best one for each of LEARNERS."
-    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("results", metavar="RESULTS", help="student, handout, posttest, any pretest, and traits")
@@ -29,38 +26,22 @@ class Command(BaseCommand):
         parser.add_argument("--method", default=METHODS[0], help=f"{', '.join(METHODS)} (default: %(default)s)")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if options["method"] not in METHODS:
-            raise CommandError(_("--method must be one of %(methods)s.") % {"methods": ", ".join(METHODS)})
+        check_choice(options, "method", METHODS)
         notes: list[str] = []
         try:
-            results, table = _read(options["results"], notes), _read(options["learners"], notes)
+            results, table = (table_from(options[name], notes, names_students) for name in ("results", "learners"))
             trial, traits = read_results(results, notes)
             found = weigh_evidence(trial) if options["method"] == METHODS[0] else grow_gain_ratio(trial)
             if found is None:
                 raise TrialError(_("The gain-ratio method needs students whose posttest is above their pretest."))
             learners = read_learners(table, trial, [each for each in traits if each.name in found.rule.traits], notes)
-        except TableError as error:
-            raise CommandError(str(error)) from error
         except TrialError as error:
             raise CommandError(problem(options["results"], str(error))) from error
 
         summary = _evidence(found) if isinstance(found, Evidence) else _gain_ratio(found)
-        for line in (*notes, *_left_out(trial), *summary):
-            self.stderr.write(line, style_func=str)
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
+        self.tell((*notes, *_left_out(trial), *summary))
         rows = ([name, found.rule.handout_for(levels)] for name, levels in learners)
-        self.stdout.write(write_csv([["student", "handout"], *rows]), ending="")
-
-
-def _read(path: str, notes: list[str]) -> Table:
-    try:
-        table = read_table(Path(path).read_bytes(), path, is_wanted=names_students)
-    except OSError as error:
-        raise CommandError(problem(path, f"{error.strerror}.")) from error
-    if table.unread_sheets:
-        notes.append(table.problem(_("Sheets left out: %(sheets)s.") % {"sheets": listed(list(table.unread_sheets))}))
-    return table
+        self.print_rows([["student", "handout"], *rows])
 
 
 def _left_out(trial: Trial) -> Iterator[str]:

@@ -73,7 +73,7 @@ def test_the_means_follow_the_filter_but_not_the_page(open_book, group, monkeypa
 @pytest.mark.parametrize("format", ["csv", "xlsx"])
 def test_an_estimate_leaves_as_a_grade_only_by_choice(open_book, format):
     def exported(**query):
-        table = read_table(open_book(format=format, **query).content, "gradebook")
+        table = read_table(open_book(download=format, **query).content, "gradebook")
         return {row.cells[0]: row.cells[3:8] for row in table.rows}
 
     plain = exported()

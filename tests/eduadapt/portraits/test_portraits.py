@@ -37,7 +37,9 @@ def test_a_teacher_sees_a_student_against_the_class_and_exports_it(client, cours
     assert "Class median" in text_of(page)
     assert b"line-chart" in page.content
     assert b"<b>0" not in page.content
-    assert "Overall,Mean score,40%,,median 72%" in for_teacher(client, teacher, student, "?export=csv").content.decode()
+    assert (
+        "Overall,Mean score,40%,,median 72%" in for_teacher(client, teacher, student, "?download=csv").content.decode()
+    )
 
 
 def test_a_student_sees_nothing_that_is_kept_from_them(client, course, teacher, student):
@@ -54,7 +56,10 @@ def test_a_student_sees_nothing_that_is_kept_from_them(client, course, teacher, 
 
     teachers = text_of(for_teacher(client, teacher, student))
     assert all(each in teachers for each in ("Secret draft", "Secret need", "Secret note", "Mean score 50%", "Odd"))
-    for own in text_of(for_student(client, course, student)), for_student(client, course, student, "?export=csv").text:
+    for own in (
+        text_of(for_student(client, course, student)),
+        for_student(client, course, student, "?download=csv").text,
+    ):
         assert "65%" in own
         assert not any(each in own for each in ("Secret", "Odd", "lowest band", "Change in scores"))
 
@@ -64,7 +69,7 @@ def test_a_student_sees_only_a_rounded_median_of_five_others(client, course, stu
     dated_quiz(course, dict.fromkeys(others[:4], 33) | {student.learner: 90}, days_ago(3), title="Few")
     dated_quiz(course, dict.fromkeys(others, 62) | {student.learner: 90}, days_ago(2), title="Enough")
     refreshed(course)
-    rows = for_student(client, course, student, "?export=csv").text
+    rows = for_student(client, course, student, "?download=csv").text
     assert "Few,90%,,," in rows
     assert "Enough,90%,,median 60%," in rows
     assert "have this" not in rows

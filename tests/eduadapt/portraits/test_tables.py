@@ -127,6 +127,7 @@ def test_ids_are_left_out_sensitive_columns_guessed_and_students_shown_nothing_u
         ("Name,Mark\nAna,1\nana,2\n", "row 3: “ana” is in row 2 too"),
         ("Mark,Lab\n1.5,1\n1.5,2\n", "No column says who the students are"),
         ("Name\nAna\n", "It only says who the students are"),
+        ("Name;Clicks\nAna;1,250\nBor;2,500\n", "row 2: Clicks: "),
         ("Name,Mark\n", "There are no students"),
     ],
 )

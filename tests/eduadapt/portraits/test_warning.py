@@ -150,6 +150,12 @@ def test_shuffled_outcomes_yield_no_predictions(teaching, course, pupils):
     assert "chance to pass" not in text_of(teaching.get(url("risks", course)))
 
 
+def test_a_fact_that_two_measures_state_is_one_input(terms):
+    names = [measure.name for measure in training_set(terms[0], timezone.now()).measures.values()]
+    assert "Mean score" in names
+    assert not {"First", "First: band"} & set(names)
+
+
 def test_the_list_gives_reasons_notes_and_no_made_up_risk(teaching, teacher, course, group, pupils):
     weak, _, strong, unknown = pupils
     risks = predicted(course)
@@ -206,7 +212,7 @@ def test_newly_at_risk_lasts_a_week_however_often_it_refreshes(course, pupils, m
 def test_inputs_are_what_this_class_has_in_time_and_sensitive_ones_only_by_choice(course):
     course.starts_on = days_ago(10).date()
     course.save()
-    ours = {name: [1.0] for name in ("mark", "week 2", "week 3", "project")} | {"sex": ["F"]}
+    ours = {name: [mark] for mark, name in enumerate(("mark", "week 2", "week 3", "project"))} | {"sex": ["F"]}
     store_table(course, "Ours", ours, learners=[add_students(course, 1)[0].pk])
     known = {"week 2": 2, "week 3": 3, "project": AT_THE_END}
     table = history(course, known, **dict.fromkeys([*known, "only theirs"], MARKS))

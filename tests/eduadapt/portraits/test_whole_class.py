@@ -5,6 +5,7 @@ import pytest
 from django.urls import reverse
 
 from eduadapt.courses.models import Course, Group
+from eduadapt.jobs.running import run_waiting_jobs
 from eduadapt.portraits.services.tables import store_table
 from tests.portraits import add_students, dated_quiz, days_ago, refreshed
 from tests.questionnaires import answer, make_questionnaire
@@ -103,6 +104,8 @@ def test_another_year_is_met_at_the_same_point_of_term_or_at_its_end(get, teache
 
     past.teachers.add(teacher)
     for point, mean in ("same", "10%"), ("end", "50%"):
+        assert "Waiting to start" in text_of(get("comparison", second=f"{point}={past.pk}"))
+        run_waiting_jobs()
         rows = rows_of(get("comparison", second=f"{point}={past.pk}", download="csv"))
         theirs = {row[1]: row[4] for row in rows if row[2].startswith("Last year")}
         assert (theirs["Mean score"], theirs["<i>Fractions"]) == (mean, "10%")

@@ -1,25 +1,22 @@
 """Learn from past students who passes, and print each current student's chance."""
 
-import io
-import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
+from eduadapt.management.file_commands import FileCommand, check_choice, table_from
 from eduadapt.portraits.management.history_files import people_columns, read_history, read_students
 from eduadapt.portraits.prediction import Inputs, Method, Options, Report, TrainingError, TreeKind, Why
 from eduadapt.portraits.prediction.inputs import Encoding
 from eduadapt.portraits.prediction.training import train
-from eduadapt.tables import Table, TableError, listed, problem, quoted, read_table, write_csv
+from eduadapt.tables import Table, listed, problem, quoted
 
 
-class Command(BaseCommand):
+class Command(FileCommand):
     help = "Learn from PAST who passes, and print the chance of passing for each student of CURRENT."
-    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("past", metavar="PAST", help="student, any facts, and the outcome")
@@ -32,44 +29,32 @@ class Command(BaseCommand):
         parser.add_argument("--no-prune", dest="prune", action="store_false", help="keep the tree as it grew")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        for name, choices in (("method", list(Method)), ("tree", list(TreeKind))):
-            if options[name] not in choices:
-                raise CommandError(_("--%(name)s must be one of %(all)s.") % {"name": name, "all": ", ".join(choices)})
+        check_choice(options, "method", Method)
+        check_choice(options, "tree", TreeKind)
         if not all(1 <= options[name] <= 10_000 for name in ("max_depth", "min_leaf")):
             raise CommandError(_("--max-depth and --min-leaf must be from 1 to 10000."))
         tree = TreeKind(options["tree"]), options["max_depth"], options["min_leaf"], options["prune"]
         notes: list[str] = []
         try:
-            past, current = _read(options["past"], notes), _read(options["current"], notes)
+            past, current = (table_from(options[name], notes, _names_students) for name in ("past", "current"))
             read_students(past)
             students = read_students(current)
             history, passed, facts = read_history(past, current, options["outcome"], notes)
             # Whoever passes a column to a command has chosen to use it.
             training = train(history, passed, options["method"], Options(*tree, keep_giveaways=True, explain=False))
-        except TableError as error:
-            raise CommandError(str(error)) from error
         except TrainingError as error:
             raise CommandError(problem(options["past"], str(error))) from error
 
         notes += map(past.problem, _columns(training.report))
         for table, inputs in ((past, history), (current, facts)):
             notes += map(table.problem, _unseen(training.predictor.encoding, inputs))
-        for line in (*notes, *_quality(training.report)):
-            self.stderr.write(line, style_func=str)
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
+        self.tell((*notes, *_quality(training.report)))
         rows = zip(students, (round(chance, 4) for chance in training.predictor.predict(facts)), strict=True)
-        self.stdout.write(write_csv([["student", "probability"], *rows]), ending="")
+        self.print_rows([["student", "probability"], *rows])
 
 
-def _read(path: str, notes: list[str]) -> Table:
-    try:
-        table = read_table(Path(path).read_bytes(), path, is_wanted=lambda sheet: bool(people_columns(sheet)))
-    except OSError as error:
-        raise CommandError(problem(path, f"{error.strerror}.")) from error
-    if table.unread_sheets:
-        notes.append(table.problem(_("Sheets left out: %(sheets)s.") % {"sheets": listed(list(table.unread_sheets))}))
-    return table
+def _names_students(sheet: Table) -> bool:
+    return bool(people_columns(sheet))
 
 
 def _columns(report: Report) -> Iterator[str]:

@@ -63,7 +63,7 @@ class TestEveryMethod:
     def test_it_blames_what_is_worse_than_the_class(self, method):
         current = Inputs.from_columns({"mark": [30, 65, 65, 65, 90], "homework": [5] * 5})
         reasons = trained(method).predictor.reasons(current)
-        assert [[reason.column for reason in own] for own in reasons] == [["mark"], [], [], [], []]
+        assert reasons == [["mark"], [], [], [], []]
 
     def test_it_scores_the_same_in_a_comparison(self, method):
         assert trained(method).report.quality in trained(Method.ENSEMBLE).report.comparison
