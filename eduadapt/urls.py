@@ -11,6 +11,7 @@ urlpatterns = [
     path("", include("assessment.urls")),
     path("", include("sequences.urls")),
     path("", include("curricula.urls")),
+    path("", include("feedback.urls")),
     path("admin/", admin.site.urls),
     path("healthz", healthz, name="healthz"),
 ]

@@ -14,6 +14,7 @@ INSTALLED_APPS = [
     "assessment",
     "sequences",
     "curricula",
+    "feedback",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
