@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
 
@@ -7,4 +8,11 @@ class FeedbackConfig(AppConfig):
     verbose_name = _("Reading")
 
     def ready(self) -> None:
-        pass
+        from eduadapt import registry
+        from feedback.queries.access import shelf_owners
+        from feedback.services.libraries import move_reading
+        from feedback.services.search_index import make_search_index
+
+        post_migrate.connect(make_search_index, sender=self)
+        registry.guarded_accounts.append(shelf_owners)
+        registry.learner_mergers.append(move_reading)

@@ -1,0 +1,3 @@
+from feedback.admin import library
+
+__all__ = ["library"]

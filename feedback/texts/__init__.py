@@ -1,0 +1,1 @@
+"""Files and web pages to plain paragraphs, with no Django."""
