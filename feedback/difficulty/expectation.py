@@ -1,0 +1,140 @@
+"""What one learner will make of each document, worked out afresh from their ratings for every page."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from feedback.difficulty.model import LEVEL, TOPICS, WORDING, Model, demands, invert, shared_ages, staleness
+from feedback.difficulty.network import Network
+from feedback.difficulty.records import EASIEST, HARDEST, JUST_RIGHT, Array, Documents, Elsewhere, Ratings, ages
+from feedback.difficulty.scale import Readings, chances_above
+
+# Only a learner's latest ratings count, which bounds the cost of a page.
+MOST_RATINGS = 150
+MOST_ELSEWHERE = 30
+REFINEMENTS = 3
+# Of the difficulty of another library's topics, and of the learner's strength in them.
+FOREIGN_TOPIC_VARIANCE = 0.4
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """Arrays have a value for each row of `Documents`, unless they say otherwise. All figures are in stars.
+
+    Before it is kept between 1 and 5, an expected rating is 3 + wording + concepts - level. So the larger of `wording`
+    and `concepts` says why a text is hard.
+    """
+
+    ratings: Array  # expected, from 1 (too easy) to 5 (too hard)
+    doubt: Array  # the standard error of that sum: near 1 for a stranger, and under 0.5 when it is fairly sure
+    just_right: Array  # the chance of exactly 3 stars
+    wording: Array  # what rare words and long sentences add for this learner; 0 for ordinary prose
+    concepts: Array  # what its topics add for this learner, and whatever else its raters found
+    level: float  # 0 finds an ordinary text just right, and 1 finds it a star too easy
+    topic_ratings: Array  # (topics,) expected for a text on that topic alone, worded as the library's are on it
+    topic_doubt: Array  # (topics,)
+
+
+def expect(
+    model: Model,
+    documents: Documents,
+    ratings: Ratings,
+    *,
+    elsewhere: Elsewhere | None = None,
+    network: Network | None = None,
+) -> Expectation:
+    """`ratings` are one learner's in this library as they stand now, whether or not the model has learnt from them.
+
+    With none, `Ratings.of([])`, this is the library's average learner, which suits a teacher's report.
+    With the learner's `network`, `ratings` and `topic_ratings` are its predictions, and the rest is still the shared
+    model's. Under that method, a learner who has no network yet gets the shared model's.
+    """
+    wording = model.wording(documents.readability)
+    own, own_variances, is_rated = model.own(documents)
+    concepts = documents.mixtures @ model.topic_difficulty.astype(documents.mixtures.dtype) + own
+
+    latest = ratings[-MOST_RATINGS:]
+    rows = latest.documents
+    # An own part that was fitted together with this very rating has taken its share of it already. Holding the part
+    # fixed gives the learner the rest, as in the joint fit. Letting it move again would count the rating twice.
+    free = np.where(is_rated[rows] & (latest.times <= model.learnt_until), 0, own_variances[rows])
+    evidence = _Evidence(wording[rows], documents.mixtures[rows], concepts[rows], free, latest.stars, latest.times)
+    traits, covariance, pulls = _infer(model, evidence.joined(model, elsewhere) if elsewhere else evidence)
+    concepts[rows] += free * pulls[: len(rows)]
+    concepts -= documents.mixtures @ traits[TOPICS].astype(documents.mixtures.dtype)
+
+    level = float(traits[LEVEL] - model.baseline)
+    felt_wording = wording * (1 - traits[WORDING])
+    variance = _variances(demands(wording, documents.mixtures), covariance) + own_variances
+    above = chances_above(JUST_RIGHT + felt_wording + concepts - level, variance + model.noise)
+
+    topics = np.eye(len(model.topic_difficulty))
+    weighted = np.stack([wording, np.ones_like(wording)]).astype(documents.mixtures.dtype) @ documents.mixtures
+    topic_wording = weighted[0] / weighted[1].clip(min=1e-6)
+    topic_demands = demands(topic_wording, topics)
+    topic_felt = JUST_RIGHT + model.baseline + topic_wording + model.topic_difficulty - topic_demands @ traits
+    topic_variance = _variances(topic_demands, covariance)
+    topic_above = chances_above(topic_felt, topic_variance + model.unrated_variance + model.noise)
+
+    found = Expectation(
+        ratings=EASIEST + above.sum(axis=0, dtype=float),
+        doubt=np.sqrt(variance),
+        just_right=above[1] - above[2],
+        wording=felt_wording,
+        concepts=concepts,
+        level=level,
+        topic_ratings=EASIEST + topic_above.sum(axis=0, dtype=float),
+        topic_doubt=np.sqrt(topic_variance),
+    )
+    if network is None:
+        return found
+    shift = network.shift(documents, ratings)
+    texts, alone = ((network.predict(each) + shift).clip(EASIEST, HARDEST) for each in (documents.mixtures, topics))
+    return replace(found, ratings=texts, topic_ratings=alone)
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    """A row for each rating, with what an average learner finds in its document."""
+
+    wording: Array
+    mixtures: Array
+    concepts: Array
+    variances: Array  # of `concepts`
+    stars: np.ndarray
+    times: Array
+
+    def joined(self, model: Model, elsewhere: Elsewhere) -> "_Evidence":
+        latest = np.argsort(elsewhere.times, kind="stable")[-MOST_ELSEWHERE:]
+        other = _Evidence(
+            wording=model.wording(elsewhere.readability)[latest],
+            mixtures=np.zeros((len(latest), self.mixtures.shape[1])),
+            concepts=np.zeros(len(latest)),
+            variances=np.full(len(latest), model.unrated_variance + FOREIGN_TOPIC_VARIANCE),
+            stars=elsewhere.stars[latest],
+            times=elsewhere.times[latest],
+        )
+        return _Evidence(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
+
+
+def _infer(model: Model, evidence: _Evidence) -> tuple[Array, Array, Array]:
+    """Today's traits and their covariance, and how hard each rating pulls its document's difficulty upwards."""
+    order = np.argsort(evidence.times, kind="stable")
+    age = ages(evidence.times[order])[np.argsort(order)]
+    asked = demands(evidence.wording, evidence.mixtures.astype(float))
+    links = asked @ model.trait_covariance
+    covariance = (links @ asked.T) * (1 + model.drift * shared_ages(age))
+    average = JUST_RIGHT + model.baseline + evidence.wording + evidence.concepts + model.growth * staleness(age)
+
+    readings = Readings.of(evidence.stars)
+    for remaining in reversed(range(1 + REFINEMENTS * readings.has_ends)):
+        precision = invert(covariance, model.noise + evidence.variances + readings.variances)
+        pulls = precision @ (readings.values - average)
+        if remaining:
+            readings = readings.refined(pulls / precision.diagonal(), precision.diagonal())
+    return -pulls @ links, model.trait_covariance - links.T @ precision @ links, pulls
+
+
+def _variances(asked: Array, covariance: Array) -> Array:
+    variances: Array = np.einsum("dt,dt->d", asked @ covariance.astype(asked.dtype), asked).clip(min=0)
+    return variances
