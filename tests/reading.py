@@ -8,7 +8,7 @@ from feedback.services.libraries import course_library
 from feedback.services.ratings import rate
 
 TEXTS = {
-    "Cells": "Every living thing is made of cells. A cell has a membrane, and most cells keep their genes in a nucleus.",
+    "Cells": "Every living thing is made of cells. A cell has a membrane, and most keep their genes in a nucleus.",
     "Genes": "A gene is a stretch of DNA. Cells copy their genes before they divide, and children inherit the copies.",
     "Markets": "A market brings buyers and sellers together. When demand rises and supply does not, the price goes up.",
 }
