@@ -5,4 +5,4 @@ from eduadapt import registry
 
 
 def site(request: HttpRequest) -> dict[str, object]:
-    return {"is_demo": settings.IS_DEMO, "course_tabs": registry.course_tabs}
+    return {"is_demo": settings.IS_DEMO, "course_tabs": registry.course_tabs, "site_links": registry.site_links}

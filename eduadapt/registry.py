@@ -27,6 +27,7 @@ class ActivityKind:
 class CourseTab:
     label: "StrOrPromise"
     route: str  # takes the course's id
+    is_for_students: bool = False  # they get a link to it too
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ home_panels: list[Callable[["User"], HomePanel | None]] = []
 
 activity_kinds: dict[str, ActivityKind] = {}
 course_tabs: dict[str, CourseTab] = {}
+# By its route, the label of each link in the site's menu for everyone who is signed in.
+site_links: "dict[str, StrOrPromise]" = {}
 # By the length of a code that is typed into the one box for codes, the route that takes it.
 code_routes: dict[int, str] = {}
 

@@ -14,5 +14,7 @@ class FeedbackConfig(AppConfig):
         from feedback.services.search_index import make_search_index
 
         post_migrate.connect(make_search_index, sender=self)
+        registry.site_links["feedback:shelf"] = _("My shelf")
+        registry.course_tabs["reading"] = registry.CourseTab(_("Reading"), "feedback:course", is_for_students=True)
         registry.guarded_accounts.append(shelf_owners)
         registry.learner_mergers.append(move_reading)
