@@ -1,0 +1,281 @@
+import uuid
+
+import django.db.models.deletion
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+import feedback.models.library
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("accounts", "0001_initial"),
+        ("courses", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Batch",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("tags", models.JSONField(blank=True, default=list)),
+                (
+                    "files",
+                    models.JSONField(
+                        blank=True, default=list, help_text="The name and stored path of each unread file."
+                    ),
+                ),
+                (
+                    "stars",
+                    models.PositiveSmallIntegerField(
+                        blank=True, help_text="A rating that waits for its page.", null=True
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "shared_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="accounts.learner",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "batches",
+            },
+        ),
+        migrations.CreateModel(
+            name="Document",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("title", models.CharField(max_length=200, verbose_name="title")),
+                ("address", models.TextField(blank=True, help_text="The http or https link that it came from.")),
+                ("address_key", models.CharField(blank=True, max_length=64)),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("words", models.PositiveIntegerField()),
+                ("excerpt", models.TextField()),
+                ("added_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("headings", models.JSONField(blank=True, default=list, help_text="The paragraphs that are headings.")),
+                ("text", models.TextField(help_text="Plain paragraphs, with an empty line between them.")),
+                (
+                    "shared_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="accounts.learner",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="BatchItem",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField()),
+                ("address", models.TextField(blank=True)),
+                ("tags", models.JSONField(blank=True, default=list)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("added", "Added"),
+                            ("duplicate", "Already here"),
+                            ("failed", "Not added"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "problem",
+                    models.CharField(blank=True, help_text="A `feedback.texts.problems.Problem`.", max_length=30),
+                ),
+                (
+                    "batch",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="items", to="feedback.batch"
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="batch_items",
+                        to="feedback.document",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Library",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                (
+                    "language",
+                    models.CharField(
+                        choices=feedback.models.library.languages,
+                        default=feedback.models.library.site_language,
+                        max_length=8,
+                        verbose_name="language of the texts",
+                    ),
+                ),
+                (
+                    "method",
+                    models.CharField(
+                        choices=[
+                            ("shared", "From everyone's ratings and each text's wording (recommended)"),
+                            ("network", "From each reader's own ratings alone, with a neural network"),
+                        ],
+                        default="shared",
+                        max_length=10,
+                        verbose_name="how difficulty is estimated",
+                    ),
+                ),
+                (
+                    "students_may_share",
+                    models.BooleanField(default=True, verbose_name="Students may share documents with the course"),
+                ),
+                (
+                    "course",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="library",
+                        to="courses.course",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="shelf",
+                        to="accounts.learner",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "libraries",
+            },
+        ),
+        migrations.AddField(
+            model_name="document",
+            name="library",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="documents", to="feedback.library"
+            ),
+        ),
+        migrations.AddField(
+            model_name="batch",
+            name="library",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="batches", to="feedback.library"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Rating",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "stars",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        choices=[
+                            (1, "Too easy"),
+                            (2, "Rather easy"),
+                            (3, "Just right"),
+                            (4, "Rather hard"),
+                            (5, "Too hard"),
+                        ],
+                        null=True,
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "document",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="ratings", to="feedback.document"
+                    ),
+                ),
+                (
+                    "learner",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ratings",
+                        to="accounts.learner",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tag",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(db_index=True, max_length=80)),
+                (
+                    "document",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="tags", to="feedback.document"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name"],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name="library",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("course", None), ("owner__isnull", False)),
+                    models.Q(("course__isnull", False), ("owner", None)),
+                    _connector="OR",
+                ),
+                name="library_of_course_or_learner",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="document",
+            index=models.Index(fields=["library", "address_key"], name="feedback_do_library_8734b0_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="document",
+            constraint=models.UniqueConstraint(fields=("library", "fingerprint"), name="one_document_per_text"),
+        ),
+        migrations.AddIndex(
+            model_name="rating",
+            index=models.Index(fields=["learner", "document"], name="feedback_ra_learner_d40abb_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="rating",
+            constraint=models.CheckConstraint(condition=models.Q(("stars__range", (1, 5))), name="one_to_five_stars"),
+        ),
+        migrations.AddConstraint(
+            model_name="tag",
+            constraint=models.UniqueConstraint(fields=("document", "name"), name="one_tag_per_name"),
+        ),
+    ]
