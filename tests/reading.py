@@ -2,7 +2,7 @@
 
 from django.urls import reverse
 
-from eduadapt.accounts.services.users import learner_for
+from eduadapt.accounts.services.users import learner_of
 from feedback.services.documents import add_text
 from feedback.services.libraries import course_library
 from feedback.services.ratings import rate
@@ -30,4 +30,4 @@ def make_library(course, texts=TEXTS):
 
 
 def rate_as(user, document, stars, **options):
-    rate(learner_for(user), document, stars, **options)
+    rate(learner_of(user), document, stars, **options)

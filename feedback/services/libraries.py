@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from eduadapt.accounts.models import Learner, User
-from eduadapt.accounts.services.users import learner_for
+from eduadapt.accounts.services.users import learner_of
 from eduadapt.courses.models import Course
 from feedback.models import Batch, Document, Library, Rating
 from feedback.services import learning
@@ -12,7 +12,7 @@ def course_library(course: Course) -> Library:
 
 
 def shelf_of(user: User) -> Library:
-    return Library.objects.get_or_create(owner=learner_for(user))[0]
+    return Library.objects.get_or_create(owner=learner_of(user))[0]
 
 
 def move_reading(course_id: UUID, duplicate_id: UUID, kept_id: UUID) -> None:

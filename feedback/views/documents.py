@@ -7,7 +7,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from eduadapt.accounts.services.users import learner_for
+from eduadapt.accounts.services.users import learner_of
 from feedback.forms.library import DocumentForm, RatingForm, ShareForm
 from feedback.models import Document
 from feedback.queries.access import courses_to_share_with, document_for, document_to_change, libraries_for, library_for
@@ -47,7 +47,7 @@ def rate(request: HttpRequest, document_id: int) -> HttpResponse:
     if not form.is_valid():
         return HttpResponseBadRequest()
     document.own_stars = form.cleaned_data["stars"]
-    ratings.rate(access.learner or learner_for(access.user), document, document.own_stars)
+    ratings.rate(access.learner or learner_of(access.user), document, document.own_stars)
     back = request.POST.get("next", "")
     if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, None)):
         back = document.get_absolute_url()
