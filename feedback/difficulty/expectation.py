@@ -6,7 +6,18 @@ import numpy as np
 
 from feedback.difficulty.model import LEVEL, TOPICS, WORDING, Model, demands, invert, shared_ages, staleness
 from feedback.difficulty.network import Network
-from feedback.difficulty.records import EASIEST, HARDEST, JUST_RIGHT, Array, Documents, Elsewhere, Ratings, ages
+from feedback.difficulty.records import (
+    EASIEST,
+    HARDEST,
+    JUST_RIGHT,
+    Array,
+    Documents,
+    Elsewhere,
+    Indices,
+    Ratings,
+    ages,
+    by_learner,
+)
 from feedback.difficulty.scale import Readings, chances_above
 
 # Only a learner's latest ratings count, which bounds the cost of a page.
@@ -93,6 +104,22 @@ def expect(
     return replace(found, ratings=texts, topic_ratings=alone)
 
 
+def expect_pairs(
+    model: Model, networks: dict[int, Network], documents: Documents, known: Ratings, learners: Indices, rows: Indices
+) -> Array:
+    """The rating that a page would expect of each of `learners` for the document in the same place of `rows`."""
+    histories = by_learner(known.learners)
+    expected = np.zeros(len(rows))
+    for learner, asked in by_learner(learners).items():
+        history = known[histories.get(learner, slice(0))]
+        # Only the documents that matter to this learner, so that the cost does not grow with the library.
+        needed, places = np.unique(np.concatenate([rows[asked], history.documents]), return_inverse=True)
+        few = Documents(documents.ids[needed], documents.readability[needed], documents.mixtures[needed])
+        history = replace(history, documents=places[len(asked) :])
+        expected[asked] = expect(model, few, history, network=networks.get(learner)).ratings[places[: len(asked)]]
+    return expected
+
+
 @dataclass(frozen=True)
 class _Evidence:
     """A row for each rating, with what an average learner finds in its document."""
@@ -101,7 +128,7 @@ class _Evidence:
     mixtures: Array
     concepts: Array
     variances: Array  # of `concepts`
-    stars: np.ndarray
+    stars: Indices
     times: Array
 
     def joined(self, model: Model, elsewhere: Elsewhere) -> "_Evidence":

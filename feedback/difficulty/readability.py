@@ -38,7 +38,7 @@ def measure(text: str, language: str = "en") -> list[float]:
     wordfreq has no list for it, only the length of sentences and the variety of words count.
     """
     code = language.lower().replace("_", "-").split("-")[0]
-    code = {"no": "nb", "hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}.get(code, code)
+    code = {"hbs": "sh", "tl": "fil"}.get(code, code)
     known = _word_list(code)
     sample = text[:SAMPLE_CHARACTERS]
     sample = preprocess_text(sample, code) if known else sample.casefold()
