@@ -9,21 +9,23 @@ import simplemma
 from wordfreq import zipf_frequency
 
 # Marks are the vowels of Hindi, which the standard library's \w would cut a word at.
-WORD = regex.compile(r"\p{L}[\p{L}\p{M}\u200c]*")
-# On the Zipf scale 5.5 is one word in 3,000: "because" lies above it, and "energy" below.
-COMMON = 5.5
+WORD = regex.compile(r"\p{L}[\p{L}\p{M}\u200c]*(?:'[\p{L}\p{M}]+)*")
+ADDRESS = regex.compile(r"(?:https?://|www\.)\S+")
+# On the Zipf scale 5.6 is one word in 2,500: "because" lies above it, and "water" below.
+COMMON = 5.6
 SHORTEST, LONGEST = 3, 40
 WORDFREQ_CODES = {"hbs": "sh", "tl": "fil"}
 
 
 def words(text: str) -> list[str]:
-    return WORD.findall(unicodedata.normalize("NFKC", text).replace("\N{SOFT HYPHEN}", ""))
+    text = unicodedata.normalize("NFKC", text).replace("\N{SOFT HYPHEN}", "").replace("’", "'")
+    return WORD.findall(ADDRESS.sub(" ", text))
 
 
 @lru_cache(maxsize=300_000)
 def lemma(word: str, language: str) -> str:
     """One word's dictionary form, in lower case. `language` is a key of LANGUAGES."""
-    return simplemma.lemmatize(word, language).lower()
+    return simplemma.lemmatize(word, language).lower().removesuffix("'s")
 
 
 def lemmas(text: str, language: str) -> list[str]:

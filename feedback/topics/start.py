@@ -1,0 +1,48 @@
+"""How many topics there are, and a first guess at them. LDA only refines its start, so the start decides its quality."""
+
+import warnings
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, diags_array
+from sklearn.cluster import KMeans
+from sklearn.decomposition import NMF
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from feedback.topics.corpus import tf_idf
+
+MOST_CHOSEN = 60
+CLIFF = 1.4
+
+
+def first_mixtures(weights: csr_array, topics: int | None, most: int, seed: int) -> NDArray[np.float64]:
+    """(documents, topics), from NMF. There are `topics`, or else up to `most`. Every document must have a term."""
+    unit = tf_idf(weights)
+    # Without this, a large subject is split before a small one is found (Xu, Liu and Gong, 2003).
+    balanced = diags_array((unit @ unit.sum(axis=0)) ** -0.5) @ unit
+    axes, values, _ = randomized_svd(balanced, (topics or most) + 1, n_iter=10, random_state=seed)
+    strengths = values[values > 1e-6] ** 2
+    count = min(topics or _above_noise(strengths, most), len(strengths))
+
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        # Clustering is cheap enough to try many times, which saves NMF from most poor local optima.
+        places = normalize(axes[:, :count] * values[:count])
+        groups = np.eye(count)[KMeans(count, n_init=20, random_state=seed).fit_predict(places)] + 0.01
+        centres = np.ascontiguousarray(normalize(groups.T @ balanced))
+        factors = NMF(count, init="custom", tol=1e-3, max_iter=60)
+        loads = factors.fit_transform(balanced, W=np.ascontiguousarray(groups * (balanced @ centres.T)), H=centres)
+    return np.asarray(normalize(loads * np.linalg.norm(factors.components_, axis=1) + 1e-9, "l1"))
+
+
+def most_topics(documents: int) -> int:
+    """As many as a library of this size can fill, and a teacher can name: 3 for 3, 9 for 100, 54 for 20,000."""
+    return min(round(2 * documents ** (1 / 3)), documents, MOST_CHOSEN)
+
+
+def _above_noise(strengths: NDArray[np.float64], most: int) -> int:
+    """Distinct subjects each give a strong axis, and then comes a drop to a level floor. Without one, `most`."""
+    strong = int((strengths >= CLIFF * strengths[-1]).sum())
+    # The first axis is only what all documents share, so a drop nearly always follows it.
+    return strong if strong > 1 and strengths[strong - 1] >= CLIFF * strengths[strong] else most
