@@ -86,7 +86,7 @@ class Model:
 
 def demands(wording: Array, mixtures: Array) -> Array:
     """(documents, 2 + topics): how much each document draws on each of a learner's traits."""
-    return np.column_stack([np.ones_like(wording), wording, mixtures]).astype(mixtures.dtype, copy=False)
+    return np.hstack([np.ones((len(wording), 1)), wording[:, None], mixtures], dtype=mixtures.dtype)
 
 
 def staleness(ages: Array) -> Array:

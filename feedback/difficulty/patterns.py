@@ -63,9 +63,12 @@ def find_patterns(model: Model, documents: Documents, ratings: Ratings) -> list[
     unexplained = np.ones(len(latest), dtype=bool)
     for pair in pairs:
         both = on[pair].all(axis=0)
-        # It must differ from each of its topics alone, or one topic would explain it.
-        sides = [judge((one, other), both, on[one] & ~both, len(pairs)) for one, other in (pair, pair[::-1])]
-        if all(sides):
+        # It must differ from each of its topics that the learner has also met alone, or that topic would explain it.
+        alone = {(one, other): on[one] & ~both for one, other in (pair, pair[::-1])}
+        sides = [
+            judge(topics, both, texts, len(pairs)) for topics, texts in alone.items() if texts.sum() >= FEWEST_TEXTS
+        ]
+        if sides and all(sides):
             of_pairs.append(max(filter(None, sides), key=lambda side: side[0]))
             unexplained &= ~both
     of_singles = [judge((one,), on[one] & unexplained, ~on[one] & unexplained, len(singles)) for one in singles]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -33,6 +34,7 @@ class RatingFiles:
     def __init__(self, ids: list[str], notes: list[str]) -> None:
         self.notes = notes
         self.learners: dict[str, int] = {}
+        self.key = cache(student_key)
         spellings = Counter(each.casefold() for each in ids)
         self.rows = {each.casefold(): row for row, each in enumerate(ids) if spellings[each.casefold()] == 1}
         self.rows |= {each: row for row, each in enumerate(ids)}
@@ -81,7 +83,7 @@ class RatingFiles:
         stars = table.parse_number(rating) if rating else None
         if stars is not None and stars not in range(EASIEST, HARDEST + 1):
             raise ValueError(_("The rating %(rating)s is not a whole number from 1 to 5.") % {"rating": quoted(rating)})
-        learner = self.learners.setdefault(student_key(name), len(self.learners))
+        learner = self.learners.setdefault(self.key(name), len(self.learners))
         return Line(name, learner, row, None if stars is None else int(stars))
 
 
