@@ -61,10 +61,11 @@ MAX_PLAN_SUBJECTS = 300
 # The columns of one table of outside facts. Its preview has a row of choices for each.
 MAX_FACT_COLUMNS = 500
 
-# Reading. Lengths are in characters, and the time and memory are those for reading one file.
+# Reading. Lengths are in characters. A batch is all the files that are added at once; "reading" is of one file.
 MAX_DOCUMENT_LENGTH = 500_000
 MAX_BATCH_DOCUMENTS = 25_000
 MAX_READING_SECONDS = 60
+MAX_BATCH_SECONDS = 15 * 60
 MAX_READING_MEMORY = 1024 * MEGABYTE
 MAX_DOCUMENT_TAGS = 20
 # Links that are added at once, and the fetching of one. A page's size is counted after decompression.
