@@ -1,5 +1,5 @@
 from django.apps import AppConfig
-from django.db.models.signals import post_migrate
+from django.db.models.signals import post_delete, post_migrate
 from django.utils.translation import gettext_lazy as _
 
 
@@ -9,11 +9,17 @@ class FeedbackConfig(AppConfig):
 
     def ready(self) -> None:
         from eduadapt import registry
+        from eduadapt.jobs.kinds import register_job
         from feedback.queries.access import shelf_owners
+        from feedback.queries.batches import READ_FEW, READ_MANY
+        from feedback.services.batches import delete_files
         from feedback.services.libraries import move_reading
         from feedback.services.search_index import make_search_index
 
         post_migrate.connect(make_search_index, sender=self)
+        post_delete.connect(delete_files, "feedback.Batch")
+        register_job(READ_FEW, "feedback.tasks.batches.read_batch", queue="short")
+        register_job(READ_MANY, "feedback.tasks.batches.read_batch")
         registry.site_links["feedback:shelf"] = _("My shelf")
         registry.course_tabs["reading"] = registry.CourseTab(_("Reading"), "feedback:course", is_for_students=True)
         registry.guarded_accounts.append(shelf_owners)

@@ -1,0 +1,112 @@
+"""Hand files and links to the worker, and record what becomes of each."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from uuid import uuid4
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from eduadapt import limits
+from eduadapt.accounts.services.users import learner_of
+from eduadapt.jobs.services import request_job
+from feedback.models import Batch, BatchItem, Document
+from feedback.queries.access import Access
+from feedback.queries.batches import READ_FEW, READ_MANY
+from feedback.services.documents import add_texts, remove_documents
+from feedback.services.ratings import rate
+from feedback.texts.addresses import address_key
+from feedback.texts.entries import Entry, link
+from feedback.texts.plain import TITLE_LENGTH, Text, one_line
+
+State = BatchItem.State
+# Up to these, a batch is a short job.
+FEW_ITEMS = 5
+FEW_BYTES = 2 * limits.MEGABYTE
+
+
+def add_files(access: Access, files: Sequence["File[bytes]"], tags: Sequence[str] = ()) -> Batch:
+    stored = [[file.name or "", default_storage.save(f"reading/{uuid4()}", file)] for file in files]
+    is_packed = any(name.lower().endswith((".zip", ".gz")) for name, _ in stored)
+    is_few = not is_packed and len(files) <= FEW_ITEMS and sum(file.size for file in files) <= FEW_BYTES
+    with transaction.atomic():
+        batch = _start(access, tags=list(tags), files=stored)
+        request_job(READ_FEW if is_few else READ_MANY, str(batch.pk))
+    return batch
+
+
+@transaction.atomic
+def add_links(access: Access, typed: Sequence[str], tags: Sequence[str] = (), *, stars: int | None = None) -> Batch:
+    """The batch has one item for each link, in order. A link that the library already has is not fetched again."""
+    batch = _start(access, tags=list(tags), stars=stars)
+    items = record(batch, list(map(link, typed)))
+    if waiting := sum(item.state == State.WAITING for item in items):
+        request_job(READ_FEW if waiting <= FEW_ITEMS else READ_MANY, str(batch.pk))
+    return batch
+
+
+def _start(access: Access, **fields: object) -> Batch:
+    return Batch.objects.create(library=access.library, user=access.user, shared_by=access.sharer, **fields)
+
+
+def record(batch: Batch, entries: Sequence[Entry]) -> list[BatchItem]:
+    """Add what was found in the batch's files, or typed into it."""
+    items = [
+        BatchItem(batch=batch, name=one_line(each.name)[-TITLE_LENGTH:], address=each.address, tags=each.tags)
+        for each in entries
+    ]
+    keys = [address_key(item.address) for item in items]
+    there = batch.library.documents.filter(address_key__in=filter(None, keys)).only("address_key", "library")
+    known = {document.address_key: document for document in there}
+    for item, key in zip(items, keys, strict=True):
+        if key in known:
+            item.state, item.document = State.DUPLICATE, known[key]
+    _settle(batch, items, entries)
+    return BatchItem.objects.bulk_create(items)
+
+
+def record_fetched(batch: Batch, item: BatchItem, entry: Entry) -> None:
+    _settle(batch, [item], [entry])
+    item.save()
+
+
+def _settle(batch: Batch, items: Sequence[BatchItem], entries: Sequence[Entry]) -> None:
+    readable, texts = [], []
+    for item, entry in zip(items, entries, strict=True):
+        if entry.problem:
+            item.state, item.problem = State.FAILED, entry.problem
+        elif entry.text:
+            readable.append(item)
+            texts.append(replace(entry.text, tags=[*entry.text.tags, *item.tags, *batch.tags], address=item.address))
+    for item, (document, is_new) in zip(
+        readable, add_texts(batch.library, texts, shared_by=batch.shared_by), strict=True
+    ):
+        item.state, item.document = State.ADDED if is_new else State.DUPLICATE, document
+    if batch.stars and items[0].document:
+        rate(learner_of(batch.user), items[0].document, batch.stars)
+
+
+@transaction.atomic
+def add_pasted(access: Access, text: Text) -> tuple[Document, bool]:
+    """Text that stands in for a page which could not be fetched takes the rating that waited for that page."""
+    document, is_new = add_texts(access.library, [text], shared_by=access.sharer)[0]
+    failed = BatchItem.objects.filter(batch__library=access.library, batch__user=access.user, state=State.FAILED)
+    if text.address and (item := failed.filter(address=text.address).select_related("batch").last()):
+        item.problem = ""
+        record_fetched(item.batch, item, Entry(item.name, text))
+    return document, is_new
+
+
+@transaction.atomic
+def undo(batch: Batch) -> None:
+    """Remove the documents that the batch added, and stop it."""
+    added = batch.items.filter(state=State.ADDED).values("document")
+    remove_documents(batch.library, Document.objects.filter(pk__in=added))
+    batch.delete()
+
+
+def delete_files(instance: Batch, **signal: object) -> None:
+    for _, path in instance.files:
+        transaction.on_commit(partial(default_storage.delete, path))
