@@ -10,7 +10,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from feedback.difficulty.model import FEWEST_RATERS, TOPICS, Model, demands, invert, shared_ages, staleness
+from feedback.difficulty.model import (
+    FEWEST_OTHERS,
+    FEWEST_RATERS,
+    TOPICS,
+    Model,
+    demands,
+    invert,
+    shared_ages,
+    staleness,
+)
 from feedback.difficulty.records import JUST_RIGHT, MEASURES, Array, Documents, Indices, Ratings, ages, by_learner
 from feedback.difficulty.scale import Readings
 
@@ -36,7 +45,8 @@ def train(documents: Documents, ratings: Ratings) -> Model:
     for round_ in range(ROUNDS):
         pool.learn(*learners.learn(pool, is_plain=round_ < PLAIN_ROUNDS))
 
-    shown = np.flatnonzero(np.bincount(pool.places) >= FEWEST_RATERS)
+    raters = np.bincount(pool.places)
+    shown = np.flatnonzero(raters >= FEWEST_OTHERS)
     shown = shown[np.argsort(documents.ids[pool.rows[shown]])]
     return replace(
         untrained,
@@ -44,6 +54,7 @@ def train(documents: Documents, ratings: Ratings) -> Model:
         wording_weights=pool.wording_weights,
         topic_difficulty=pool.weights[1 + len(MEASURES) :],
         rated_ids=documents.ids[pool.rows[shown]],
+        raters=raters[shown],
         own_parts=pool.own_parts[shown],
         own_variances=pool.own_variances[shown],
         unrated_variance=pool.own_variance + pool.fit_variance,
