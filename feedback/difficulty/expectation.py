@@ -61,7 +61,7 @@ def expect(
     model's. Under that method, a learner who has no network yet gets the shared model's.
     """
     wording = model.wording(documents.readability)
-    own, own_variances, is_rated = model.own(documents, ratings.documents)
+    own, own_variances, is_rated = model.own(documents)
     concepts = documents.mixtures @ model.topic_difficulty.astype(documents.mixtures.dtype) + own
 
     latest = ratings[-MOST_RATINGS:]

@@ -13,12 +13,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from feedback.difficulty.records import MEASURES, Array, Documents, Indices
+from feedback.difficulty.records import MEASURES, Array, Documents
 
 METHODS = ("shared", "network")
-# No reader is shown a figure that is drawn from fewer other people.
-FEWEST_OTHERS = 5
-FEWEST_RATERS = FEWEST_OTHERS + 1
+# Nothing is learnt from fewer, which leaves five others if the reader is one of them.
+FEWEST_RATERS = 6
 # The columns of a learner's traits.
 LEVEL, WORDING, TOPICS = 0, 1, slice(2, None)
 # Stars for each step of `MEASURES`. Word frequency and sentence length carry most readability formulas, in this order.
@@ -33,9 +32,8 @@ class Model:
     baseline: float  # how far above "just right" an average learner finds an ordinary text
     wording_weights: Array  # (MEASURES,)
     topic_difficulty: Array  # (topics,) for an average learner, wording aside
-    rated_ids: NDArray  # sorted: the documents with at least FEWEST_OTHERS raters
-    raters: Indices  # how many each has
-    own_parts: Array  # what their ratings add to their wording and topics
+    rated_ids: NDArray  # sorted: the documents that anyone has rated
+    own_parts: Array  # what their ratings add to their wording and topics. One may rest on one person: never show it.
     own_variances: Array
     unrated_variance: float  # of the own part of any other document
     trait_covariance: Array  # (2 + topics, 2 + topics) between learners
@@ -52,7 +50,6 @@ class Model:
             wording_weights=np.array(WORDING_WEIGHTS),
             topic_difficulty=np.zeros(topics),
             rated_ids=np.zeros(0, dtype=int),
-            raters=np.zeros(0, dtype=int),
             own_parts=np.zeros(0),
             own_variances=np.zeros(0),
             unrated_variance=0.2,
@@ -77,15 +74,13 @@ class Model:
     def wording(self, readability: Array) -> Array:
         return readability.reshape(-1, len(MEASURES)) @ self.wording_weights
 
-    def own(self, documents: Documents, read: Indices) -> tuple[Array, Array, NDArray[np.bool_]]:
-        """Each document's own part, its variance, and whether it is known, for one who rated the rows `read`."""
+    def own(self, documents: Documents) -> tuple[Array, Array, NDArray[np.bool_]]:
+        """Each document's own part, its variance, and whether it was learnt from ratings."""
         count = len(documents.ids)
         if not count or not len(self.rated_ids):
             return np.zeros(count), np.full(count, self.unrated_variance), np.zeros(count, dtype=bool)
         places = np.searchsorted(self.rated_ids, documents.ids).clip(max=len(self.rated_ids) - 1)
-        others = self.raters[places]
-        others[read] -= 1
-        rated = (self.rated_ids[places] == documents.ids) & (others >= FEWEST_OTHERS)
+        rated = self.rated_ids[places] == documents.ids
         return rated * self.own_parts[places], np.where(rated, self.own_variances[places], self.unrated_variance), rated
 
 

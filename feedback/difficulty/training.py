@@ -45,18 +45,15 @@ def train(documents: Documents, ratings: Ratings) -> Model:
     for round_ in range(ROUNDS):
         pool.learn(*learners.learn(pool, is_plain=round_ < PLAIN_ROUNDS))
 
-    raters = np.bincount(pool.places)
-    shown = np.flatnonzero(raters >= FEWEST_OTHERS)
-    shown = shown[np.argsort(documents.ids[pool.rows[shown]])]
+    order = np.argsort(documents.ids[pool.rows])
     return replace(
         untrained,
         baseline=float(pool.weights[0]),
         wording_weights=pool.wording_weights,
         topic_difficulty=pool.weights[1 + len(MEASURES) :],
-        rated_ids=documents.ids[pool.rows[shown]],
-        raters=raters[shown],
-        own_parts=pool.own_parts[shown],
-        own_variances=pool.own_variances[shown],
+        rated_ids=documents.ids[pool.rows[order]],
+        own_parts=pool.own_parts[order],
+        own_variances=pool.own_variances[order],
         unrated_variance=pool.own_variance + pool.fit_variance,
         trait_covariance=learners.covariance,
         drift=learners.drift,
