@@ -135,7 +135,7 @@ class Migration(migrations.Migration):
                     "language",
                     models.CharField(
                         choices=feedback.models.library.languages,
-                        default=feedback.models.library.site_language,
+                        default="en",
                         max_length=8,
                         verbose_name="language of the texts",
                     ),
