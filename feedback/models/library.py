@@ -2,29 +2,21 @@
 
 from uuid import uuid4
 
-from django.conf import settings
-from django.conf.locale import LANG_INFO
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from eduadapt.accounts.models import Learner
 from eduadapt.courses.models import Course
 from feedback.texts.plain import TAG_LENGTH, TITLE_LENGTH
-
-# Those for which there are both lemmas and word frequencies.
-LANGUAGES = "bg ca cs da de el en es fa fi fr hi hu id is it lt lv mk ms nb nl pl pt ro ru sk sl sv tr uk"
+from feedback.topics.languages import LANGUAGES
 
 
 def languages() -> list[tuple[str, str]]:
-    return sorted(((code, _(LANG_INFO[code]["name"])) for code in LANGUAGES.split()), key=lambda each: str(each[1]))  # type: ignore[misc]
-
-
-def site_language() -> str:
-    code = settings.LANGUAGE_CODE.partition("-")[0]
-    return code if code in LANGUAGES.split() else "en"
+    return [(code, gettext(name)) for code, name in LANGUAGES.items()]
 
 
 class Library(models.Model):
@@ -37,7 +29,7 @@ class Library(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     course = models.OneToOneField(Course, null=True, blank=True, on_delete=models.CASCADE, related_name="library")
     owner = models.OneToOneField(Learner, null=True, blank=True, on_delete=models.CASCADE, related_name="shelf")
-    language = models.CharField(_("language of the texts"), max_length=8, choices=languages, default=site_language)
+    language = models.CharField(_("language of the texts"), max_length=8, choices=languages, default="en")
     method = models.CharField(_("how difficulty is estimated"), max_length=10, choices=Method, default=Method.SHARED)
     students_may_share = models.BooleanField(_("Students may share documents with the course"), default=True)
 

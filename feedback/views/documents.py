@@ -1,7 +1,7 @@
 """Read, rate, change and share one document."""
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
@@ -45,14 +45,15 @@ def rate(request: HttpRequest, document_id: int) -> HttpResponse:
     access, document = document_for(request.user, document_id)
     form = RatingForm(request.POST)
     if not form.is_valid():
-        return HttpResponseBadRequest()
+        messages.error(request, _("Choose from 1 to 5 stars."))
+        return redirect(document)
     document.own_stars = form.cleaned_data["stars"]
     ratings.rate(access.learner or learner_of(access.user), document, document.own_stars)
     back = request.POST.get("next", "")
     if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, None)):
         back = document.get_absolute_url()
     if "HX-Request" in request.headers:
-        return render(request, "feedback/_stars.html", {"document": document, "back": back, "is_answer": True})
+        return render(request, "feedback/_stars.html", {"document": document, "back": back})
     return redirect(f"{back}#rating-{document.pk}")
 
 

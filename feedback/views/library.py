@@ -61,7 +61,7 @@ def documents(request: HttpRequest, library_id: UUID) -> HttpResponse:
         "feedback/library/documents.html",
         "library",
         page=page,
-        documents=listed(access, page),
+        documents=[(document, "") for document in listed(access, page)],
         tags=sorted({*tags[:TAGS_OFFERED], tag} - {""}, key=str.casefold),
         search=typed,
         tag=tag,
