@@ -11,7 +11,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from feedback.difficulty.model import (
-    FEWEST_OTHERS,
     FEWEST_RATERS,
     TOPICS,
     Model,
