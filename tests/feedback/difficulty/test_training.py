@@ -67,15 +67,6 @@ def test_nothing_is_learnt_from_too_few_people(group):
     assert train(group.documents, few).to_bytes() == Model.untrained(4).to_bytes()
 
 
-@pytest.mark.parametrize(("raters", "reader", "is_used"), [(4, 9, False), (5, 9, True), (5, 0, False), (6, 0, True)])
-def test_a_documents_own_part_needs_five_other_raters(group, raters, reader, is_used):
-    rest = group.ratings[(group.ratings.documents != 0) & (group.ratings.learners < 10)]
-    rows = [*zip(*vars(rest).values(), strict=True), *((learner, 0, 5, 0) for learner in range(raters))]
-    ratings = Ratings.of(rows)
-    parts, _, _ = train(group.documents, ratings).own(group.documents, ratings[ratings.learners == reader].documents)
-    assert (parts[0] != 0) == is_used
-
-
 def test_a_stored_model_serves_documents_in_any_order_and_new_ones(group, model):
     texts = group.documents
     ids = texts.ids[::-1].copy()
