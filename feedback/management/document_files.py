@@ -1,8 +1,23 @@
 """DOCUMENTS, as the commands that run the reading models take it."""
 
 import json
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
 
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from eduadapt import limits
 from eduadapt.management.file_commands import read_file
+from eduadapt.tables import PROBLEMS_LISTED, TableError, heading_key, problem, quoted
+from eduadapt.tables.errors import refusal
+from eduadapt.tables.text import decode
+from feedback.queries.batches import explain
+from feedback.texts.plain import one_line
+from feedback.texts.problems import Problem
+from feedback.texts.reading import CLUTTER, Reader
 
 
 def read_documents(path: str, notes: list[str]) -> dict[str, str]:
@@ -10,4 +25,66 @@ def read_documents(path: str, notes: list[str]) -> dict[str, str]:
 
     What was left out is added to `notes`. Raises TableError or CommandError, which FileCommand prints.
     """
-    return {str(each["id"]): each["text"] for each in map(json.loads, read_file(path).splitlines())}
+    documents = dict(_in_folder(Path(path), notes)) if Path(path).is_dir() else _in_lines(path)
+    if not documents:
+        raise TableError([problem(path, _("It holds no documents that can be read.")), *notes])
+    return documents
+
+
+def _content(path: str) -> bytes:
+    # As much as the site takes in one archive.
+    content = read_file(path, limits.MAX_UNPACKED_BYTES)
+    if len(content) > limits.MAX_UNPACKED_BYTES:
+        size = limits.MAX_UNPACKED_BYTES // limits.MEGABYTE
+        raise refusal(path, _("It is larger than %(size)d MB.") % {"size": size})
+    return content
+
+
+def _in_folder(folder: Path, notes: list[str]) -> Iterator[tuple[str, str]]:
+    names = sorted(each.relative_to(folder).as_posix() for each in folder.rglob("*") if each.is_file())
+    with closing(Reader(settings.CODE_PAGE)) as reader:
+        for name in (each for each in names if not CLUTTER.search(each)):
+            for entry in reader.read(name, _content(str(folder / name))):
+                # Two archives may each hold a file of one name.
+                key = one_line(entry.name if entry.name.startswith(name) else f"{name}/{entry.name}")
+                if entry.text:
+                    yield key, f"{entry.text.title}\n\n{entry.text.body}"
+                else:
+                    cause = explain(entry.problem) if entry.problem else _("Commands fetch no links.")
+                    notes.append(problem(key, _("Left out. %(cause)s") % {"cause": cause}))
+
+
+def _in_lines(path: str) -> dict[str, str]:
+    source = decode(_content(path)) or ""
+    if source.strip() and not source.lstrip().startswith("{"):
+        raise refusal(path, _("This is neither a folder nor JSON Lines, which has one {…} object on each line."))
+    documents: dict[str, str] = {}
+    problems = []
+    for row, line in enumerate(re.split(r"\r\n?|\n", source), start=1):
+        try:
+            if line.strip():
+                name, text = _record(line)
+                if documents.setdefault(name, text) != text:
+                    raise ValueError(_("An earlier row has the id %(id)s, with another text.") % {"id": quoted(name)})
+        except ValueError as error:
+            problems.append(problem(path, str(error), row=row))
+            if len(problems) >= PROBLEMS_LISTED:
+                break
+    if problems:
+        raise TableError(problems)
+    return documents
+
+
+def _record(line: str) -> tuple[str, str]:
+    try:
+        # A number as an id stays as it is written.
+        fields = json.loads(line, strict=False, parse_int=str, parse_float=str)
+        record = {heading_key(key): value for key, value in fields.items()}
+    except (ValueError, AttributeError, RecursionError) as error:
+        raise ValueError(explain(Problem.BAD_LINE)) from error
+    name, text = record.get("id"), record.get("text")
+    if not isinstance(text, str):
+        raise ValueError(explain(Problem.BAD_LINE))
+    if not isinstance(name, str) or not one_line(name):
+        raise ValueError(_("This document has no “id”."))
+    return one_line(name), text

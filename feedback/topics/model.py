@@ -57,7 +57,7 @@ class TopicModel:
 
 
 def match_topics(old: TopicModel, new: TopicModel) -> list[int | None]:
-    """For each topic of `new`, the topic of `old` whose name it should inherit, or None. No old topic is given twice."""
+    """For each topic of `new`, the topic of `old` whose name it should inherit, or None. No two get the same."""
     _, in_old, in_new = np.intersect1d(old.vocabulary, new.vocabulary, return_indices=True)
     before, after = (each.counts / np.linalg.norm(each.counts, axis=1, keepdims=True).clip(1e-9) for each in (old, new))
     cosines = after[:, in_new] @ before[:, in_old].T

@@ -1,4 +1,4 @@
-"""How many topics there are, and a first guess at them. LDA only refines its start, so the start decides its quality."""
+"""How many topics there are, and a first guess at them. LDA only refines its start, so this decides its quality."""
 
 import warnings
 
@@ -26,7 +26,8 @@ def first_mixtures(weights: csr_array, topics: int | None, most: int, seed: int)
     strengths = values[values > 1e-6] ** 2
     count = min(topics or _above_noise(strengths, most), len(strengths))
 
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    # A start need not converge. After an exact fit, NMF takes the root of a rounding error, which we never read.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning), np.errstate(invalid="ignore"):
         # Clustering is cheap enough to try many times, which saves NMF from most poor local optima.
         places = normalize(axes[:, :count] * values[:count])
         groups = np.eye(count)[KMeans(count, n_init=20, random_state=seed).fit_predict(places)] + 0.01
@@ -43,6 +44,7 @@ def most_topics(documents: int) -> int:
 
 def _above_noise(strengths: NDArray[np.float64], most: int) -> int:
     """Distinct subjects each give a strong axis, and then comes a drop to a level floor. Without one, `most`."""
-    strong = int((strengths >= CLIFF * strengths[-1]).sum())
     # The first axis is only what all documents share, so a drop nearly always follows it.
-    return strong if strong > 1 and strengths[strong - 1] >= CLIFF * strengths[strong] else most
+    above, below = strengths[1:-1], strengths[2:]
+    drops = np.where(above / below >= np.maximum(CLIFF, below / strengths[-1]), above / below, 0)
+    return int(drops.argmax()) + 2 if drops.any() else most
