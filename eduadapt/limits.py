@@ -74,3 +74,10 @@ MAX_ADDRESS_LENGTH = 2_000
 MAX_PAGE_BYTES = 20 * MEGABYTE
 MAX_FETCH_SECONDS = 20
 MAX_REDIRECTS = 5
+
+# An ontology or a glossary. Its size is counted after decompression, and concepts also over a library's files together.
+MAX_ONTOLOGY_BYTES = 30 * MEGABYTE
+MAX_ONTOLOGY_SECONDS = 120
+MAX_STATEMENTS = 400_000
+MAX_CONCEPTS = 30_000
+MAX_RELATIONS = 150_000
