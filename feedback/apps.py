@@ -1,5 +1,5 @@
 from django.apps import AppConfig
-from django.db.models.signals import post_delete, post_migrate
+from django.db.models.signals import post_delete, post_migrate, pre_delete
 from django.utils.translation import gettext_lazy as _
 
 
@@ -12,7 +12,10 @@ class FeedbackConfig(AppConfig):
         from eduadapt.jobs.kinds import register_job
         from feedback.queries.access import shelf_owners
         from feedback.queries.batches import READ_FEW, READ_MANY
+        from feedback.queries.learnt import PLACE, TRAIN_LEARNERS, TRAIN_TOPICS
+        from feedback.queries.links import FORGET_LINKS, SORT_LINKS
         from feedback.services.batches import delete_files
+        from feedback.services.learning import forget_learner
         from feedback.services.libraries import move_reading
         from feedback.services.search_index import make_search_index
 
@@ -20,6 +23,12 @@ class FeedbackConfig(AppConfig):
         post_delete.connect(delete_files, "feedback.Batch")
         register_job(READ_FEW, "feedback.tasks.batches.read_batch", queue="short")
         register_job(READ_MANY, "feedback.tasks.batches.read_batch")
+        pre_delete.connect(forget_learner, "accounts.Learner")
+        register_job(PLACE, "feedback.tasks.learning.place_documents", queue="short")
+        register_job(TRAIN_TOPICS, "feedback.tasks.learning.train_topics")
+        register_job(TRAIN_LEARNERS, "feedback.tasks.learning.train_learners")
+        register_job(SORT_LINKS, "feedback.tasks.links.sort_links", queue="short")
+        register_job(FORGET_LINKS, "feedback.tasks.links.forget_links", queue="short")
         registry.site_links["feedback:shelf"] = _("My shelf")
         registry.course_tabs["reading"] = registry.CourseTab(_("Reading"), "feedback:course", is_for_students=True)
         registry.guarded_accounts.append(shelf_owners)

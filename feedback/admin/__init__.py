@@ -1,3 +1,3 @@
-from feedback.admin import library
+from feedback.admin import learning, library
 
-__all__ = ["library"]
+__all__ = ["learning", "library"]
