@@ -19,112 +19,43 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Batch",
+            name="TopicSet",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ("tags", models.JSONField(blank=True, default=list)),
+                ("language", models.CharField(max_length=8)),
                 (
-                    "files",
-                    models.JSONField(
-                        blank=True, default=list, help_text="The name and stored path of each unread file."
+                    "trained_on",
+                    models.PositiveIntegerField(
+                        help_text="How many documents. None of them, before the first training."
                     ),
                 ),
+                ("trained_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("terms", models.JSONField(help_text="Each topic's salient terms, the best first.")),
                 (
-                    "stars",
-                    models.PositiveSmallIntegerField(
-                        blank=True, help_text="A rating that waits for its page.", null=True
-                    ),
-                ),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "shared_by",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="accounts.learner",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name_plural": "batches",
-            },
-        ),
-        migrations.CreateModel(
-            name="Document",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("title", models.CharField(max_length=200, verbose_name="title")),
-                ("address", models.TextField(blank=True, help_text="The http or https link that it came from.")),
-                ("address_key", models.CharField(blank=True, max_length=64)),
-                ("fingerprint", models.CharField(max_length=64)),
-                ("words", models.PositiveIntegerField()),
-                ("excerpt", models.TextField()),
-                ("added_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("headings", models.JSONField(blank=True, default=list, help_text="The paragraphs that are headings.")),
-                ("text", models.TextField(help_text="Plain paragraphs, with an empty line between them.")),
-                (
-                    "shared_by",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="accounts.learner",
-                    ),
+                    "names",
+                    models.JSONField(blank=True, help_text="A teacher's name for each topic, or an empty string."),
                 ),
             ],
         ),
         migrations.CreateModel(
-            name="BatchItem",
+            name="BackgroundCorpus",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.TextField()),
-                ("address", models.TextField(blank=True)),
-                ("tags", models.JSONField(blank=True, default=list)),
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("name", models.CharField(max_length=200, verbose_name="name")),
                 (
-                    "state",
+                    "language",
                     models.CharField(
-                        choices=[
-                            ("waiting", "Waiting"),
-                            ("added", "Added"),
-                            ("duplicate", "Already here"),
-                            ("failed", "Not added"),
-                        ],
-                        default="waiting",
-                        max_length=10,
+                        choices=feedback.models.library.languages, max_length=8, verbose_name="language of the texts"
                     ),
                 ),
                 (
-                    "problem",
-                    models.CharField(blank=True, help_text="A `feedback.texts.problems.Problem`.", max_length=30),
+                    "is_published",
+                    models.BooleanField(default=False, help_text="Its texts are not used until all are written."),
                 ),
-                (
-                    "batch",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="items", to="feedback.batch"
-                    ),
-                ),
-                (
-                    "document",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="batch_items",
-                        to="feedback.document",
-                    ),
-                ),
+                ("added_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
-                "ordering": ["pk"],
+                "verbose_name_plural": "background corpora",
             },
         ),
         migrations.CreateModel(
@@ -181,19 +112,300 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "libraries",
             },
         ),
-        migrations.AddField(
-            model_name="document",
-            name="library",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="documents", to="feedback.library"
-            ),
+        migrations.CreateModel(
+            name="Accuracy",
+            fields=[
+                (
+                    "topic_set",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="feedback.topicset",
+                    ),
+                ),
+                ("ratings", models.PositiveIntegerField()),
+                ("raters", models.PositiveIntegerField()),
+                ("comparison", models.JSONField(blank=True, help_text="Empty with too few ratings.", null=True)),
+            ],
+            options={
+                "verbose_name_plural": "accuracies",
+            },
+        ),
+        migrations.CreateModel(
+            name="Difficulty",
+            fields=[
+                (
+                    "topic_set",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="%(class)s",
+                        serialize=False,
+                        to="feedback.topicset",
+                    ),
+                ),
+                ("version", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("arrays", models.BinaryField()),
+            ],
+            options={
+                "verbose_name_plural": "difficulties",
+            },
+        ),
+        migrations.CreateModel(
+            name="Placement",
+            fields=[
+                (
+                    "topic_set",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="%(class)s",
+                        serialize=False,
+                        to="feedback.topicset",
+                    ),
+                ),
+                ("version", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("arrays", models.BinaryField()),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="TopicWords",
+            fields=[
+                (
+                    "topic_set",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="%(class)s",
+                        serialize=False,
+                        to="feedback.topicset",
+                    ),
+                ),
+                ("version", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("arrays", models.BinaryField()),
+            ],
+            options={
+                "verbose_name_plural": "topic words",
+            },
+        ),
+        migrations.CreateModel(
+            name="BackgroundText",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("text", models.TextField()),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="texts",
+                        to="feedback.backgroundcorpus",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Batch",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("tags", models.JSONField(blank=True, default=list)),
+                (
+                    "files",
+                    models.JSONField(
+                        blank=True, default=list, help_text="The name and stored path of each unread file."
+                    ),
+                ),
+                (
+                    "stars",
+                    models.PositiveSmallIntegerField(
+                        blank=True, help_text="A rating that waits for its page.", null=True
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "shared_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="accounts.learner",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "library",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="batches", to="feedback.library"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "batches",
+            },
+        ),
+        migrations.CreateModel(
+            name="Document",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("title", models.CharField(max_length=200, verbose_name="title")),
+                ("address", models.TextField(blank=True, help_text="The http or https link that it came from.")),
+                ("address_key", models.CharField(blank=True, max_length=64)),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("words", models.PositiveIntegerField()),
+                ("excerpt", models.TextField()),
+                ("added_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("headings", models.JSONField(blank=True, default=list, help_text="The paragraphs that are headings.")),
+                ("text", models.TextField(help_text="Plain paragraphs, with an empty line between them.")),
+                (
+                    "shared_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="accounts.learner",
+                    ),
+                ),
+                (
+                    "library",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="documents", to="feedback.library"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="BatchItem",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField()),
+                ("address", models.TextField(blank=True)),
+                ("tags", models.JSONField(blank=True, default=list)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("added", "Added"),
+                            ("duplicate", "Already here"),
+                            ("failed", "Not added"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "problem",
+                    models.CharField(blank=True, help_text="A `feedback.texts.problems.Problem`.", max_length=30),
+                ),
+                (
+                    "batch",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="items", to="feedback.batch"
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="batch_items",
+                        to="feedback.document",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
         ),
         migrations.AddField(
-            model_name="batch",
+            model_name="topicset",
             name="library",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="batches", to="feedback.library"
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE, related_name="topic_set", to="feedback.library"
             ),
+        ),
+        migrations.CreateModel(
+            name="Interests",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "examples",
+                    models.JSONField(blank=True, default=list, help_text="Empty for an interest in everything."),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "library",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="feedback.library"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "interests",
+            },
+        ),
+        migrations.CreateModel(
+            name="LinkList",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                (
+                    "library",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="link_lists", to="feedback.library"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Link",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("address", models.TextField()),
+                ("title", models.TextField()),
+                (
+                    "problem",
+                    models.CharField(blank=True, help_text="A `feedback.texts.problems.Problem`.", max_length=30),
+                ),
+                (
+                    "placed_in",
+                    models.UUIDField(blank=True, help_text="The set of topics that its mixture is of.", null=True),
+                ),
+                ("readability", models.JSONField(blank=True, default=list)),
+                ("mixture", models.JSONField(blank=True, default=list)),
+                ("headings", models.JSONField(blank=True, default=list)),
+                ("text", models.TextField(blank=True)),
+                (
+                    "links",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="links", to="feedback.linklist"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
         ),
         migrations.CreateModel(
             name="Rating",
@@ -247,6 +459,30 @@ class Migration(migrations.Migration):
                 "ordering": ["name"],
             },
         ),
+        migrations.CreateModel(
+            name="LearnerNetwork",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("weights", models.JSONField()),
+                (
+                    "learner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="accounts.learner"
+                    ),
+                ),
+                (
+                    "topic_set",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="networks", to="feedback.topicset"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("topic_set", "learner"), name="one_network_per_learner")
+                ],
+            },
+        ),
         migrations.AddConstraint(
             model_name="library",
             constraint=models.CheckConstraint(
@@ -258,6 +494,10 @@ class Migration(migrations.Migration):
                 name="library_of_course_or_learner",
             ),
         ),
+        migrations.AddConstraint(
+            model_name="interests",
+            constraint=models.UniqueConstraint(fields=("library", "user"), name="one_choice_of_interests"),
+        ),
         migrations.AddIndex(
             model_name="document",
             index=models.Index(fields=["library", "address_key"], name="feedback_do_library_8734b0_idx"),
@@ -265,6 +505,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="document",
             constraint=models.UniqueConstraint(fields=("library", "fingerprint"), name="one_document_per_text"),
+        ),
+        migrations.AddConstraint(
+            model_name="linklist",
+            constraint=models.UniqueConstraint(fields=("library", "user"), name="one_list_of_links"),
         ),
         migrations.AddIndex(
             model_name="rating",
