@@ -61,7 +61,7 @@ def expect(
     model's. Under that method, a learner who has no network yet gets the shared model's.
     """
     wording = model.wording(documents.readability)
-    own, own_variances, is_rated = model.own(documents)
+    own, own_variances, leanings, is_rated = model.own(documents)
     concepts = documents.mixtures @ model.topic_difficulty.astype(documents.mixtures.dtype) + own
 
     latest = ratings[-MOST_RATINGS:]
@@ -69,10 +69,12 @@ def expect(
     # An own part that was fitted together with this very rating has taken its share of it already. Holding the part
     # fixed gives the learner the rest, as in the joint fit. Letting it move again would count the rating twice.
     free = np.where(is_rated[rows] & (latest.times <= model.learnt_until), 0, own_variances[rows])
-    evidence = _Evidence(wording[rows], documents.mixtures[rows], concepts[rows], free, latest.stars, latest.times)
+    mixtures = documents.mixtures[rows] + leanings[rows] @ model.axes
+    evidence = _Evidence(wording[rows], mixtures, concepts[rows], free, latest.stars, latest.times)
     traits, covariance, pulls = _infer(model, evidence.joined(model, elsewhere) if elsewhere else evidence)
     concepts[rows] += free * pulls[: len(rows)]
     concepts -= documents.mixtures @ traits[TOPICS].astype(documents.mixtures.dtype)
+    concepts -= leanings @ (model.axes @ traits[TOPICS])
 
     level = float(traits[LEVEL] - model.baseline)
     felt_wording = wording * (1 - traits[WORDING])

@@ -23,6 +23,7 @@ LEVEL, WORDING, TOPICS = 0, 1, slice(2, None)
 # Stars for each step of `MEASURES`. Word frequency and sentence length carry most readability formulas, in this order.
 WORDING_WEIGHTS = (0.25, 0.2, 0.1, 0.03)
 GROWTH_AGE = 100
+IMAGINARY_OBSERVATIONS = 4
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Model:
     rated_ids: NDArray  # sorted: the documents that anyone has rated
     own_parts: Array  # what their ratings add to their wording and topics. One may rest on one person: never show it.
     own_variances: Array
+    axes: Array  # (axes, topics)
+    leanings: Array  # (rated documents, axes): how far their ratings move their mixtures
     unrated_variance: float  # of the own part of any other document
     trait_covariance: Array  # (2 + topics, 2 + topics) between learners
     drift: float  # the share of that covariance which each step of age adds
@@ -52,6 +55,8 @@ class Model:
             rated_ids=np.zeros(0, dtype=int),
             own_parts=np.zeros(0),
             own_variances=np.zeros(0),
+            axes=np.zeros((0, topics)),
+            leanings=np.zeros((0, 0)),
             unrated_variance=0.2,
             trait_covariance=np.diag([0.6, 0.1, *[0.5] * topics]),
             drift=0.005,
@@ -74,14 +79,15 @@ class Model:
     def wording(self, readability: Array) -> Array:
         return readability.reshape(-1, len(MEASURES)) @ self.wording_weights
 
-    def own(self, documents: Documents) -> tuple[Array, Array, NDArray[np.bool_]]:
-        """Each document's own part, its variance, and whether it was learnt from ratings."""
+    def own(self, documents: Documents) -> tuple[Array, Array, Array, NDArray[np.bool_]]:
+        """Each document's own part, its variance, its leanings, and whether they were learnt from ratings."""
         count = len(documents.ids)
-        if not count or not len(self.rated_ids):
-            return np.zeros(count), np.full(count, self.unrated_variance), np.zeros(count, dtype=bool)
-        places = np.searchsorted(self.rated_ids, documents.ids).clip(max=len(self.rated_ids) - 1)
-        rated = self.rated_ids[places] == documents.ids
-        return rated * self.own_parts[places], np.where(rated, self.own_variances[places], self.unrated_variance), rated
+        parts, variances = np.zeros(count), np.full(count, self.unrated_variance)
+        leanings, rated = np.zeros((count, len(self.axes))), np.isin(documents.ids, self.rated_ids)
+        places = np.searchsorted(self.rated_ids, documents.ids[rated])
+        parts[rated], variances[rated] = self.own_parts[places], self.own_variances[places]
+        leanings[rated] = self.leanings[places]
+        return parts, variances, leanings, rated
 
 
 def demands(wording: Array, mixtures: Array) -> Array:
@@ -97,6 +103,11 @@ def staleness(ages: Array) -> Array:
 def shared_ages(ages: Array) -> Array:
     """(..., ratings, ratings): for how long the traits have wandered since both of two ratings."""
     return np.minimum(ages[..., :, None], ages[..., None, :])
+
+
+def held_variance(squares: float, observations: float, untrained: float) -> float:
+    """MacKay's (1992) fixed point, held to the untrained value so that a small class changes it little."""
+    return float((squares + IMAGINARY_OBSERVATIONS * untrained) / (observations + IMAGINARY_OBSERVATIONS))
 
 
 def invert(covariance: Array, variances: Array) -> Array:

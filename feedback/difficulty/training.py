@@ -1,8 +1,7 @@
 """Fit the shared model by passing messages between learners and documents (expectation propagation).
 
 Each round asks what every learner's ratings say about each document, given what the others said about it, and then
-pools that for each document. Variances follow MacKay's (1992) fixed point, each held to its untrained value by a few
-imaginary observations, so that a small class changes them little.
+pools that for each document. The variances are learnt along the way.
 """
 
 from collections import defaultdict
@@ -10,11 +9,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from feedback.difficulty.leanings import Leanings, main_axes
 from feedback.difficulty.model import (
     FEWEST_RATERS,
     TOPICS,
     Model,
     demands,
+    held_variance,
     invert,
     shared_ages,
     staleness,
@@ -22,13 +23,13 @@ from feedback.difficulty.model import (
 from feedback.difficulty.records import JUST_RIGHT, MEASURES, Array, Documents, Indices, Ratings, ages, by_learner
 from feedback.difficulty.scale import Readings
 
-ROUNDS = 14
-# The first rounds take the traits as independent, and all topics as alike. The rest learn how they go together.
-PLAIN_ROUNDS = 8
+# The first rounds take the traits as independent. The next learn how they go together, and the last let documents lean.
+PLAIN_ROUNDS, JOINT_ROUNDS, LEANING_ROUNDS = 5, 4, 5
+# With fewer learners, leanings mostly follow noise.
+LEANING_RATERS = 50
 # A long history is cut into spells that count as different learners, so that the cost grows only with its length.
 SPELL_RATINGS = 60
 BATCH_RATINGS = 3000
-IMAGINARY_OBSERVATIONS = 4
 IMAGINARY_LEARNERS = 60
 # How far each may lie from its untrained value.
 BASELINE_VARIANCE, GROWTH_VARIANCE, WEIGHT_VARIANCE, TOPIC_VARIANCE = 1.0, 0.1, 0.015, 0.15
@@ -37,12 +38,16 @@ BASELINE_VARIANCE, GROWTH_VARIANCE, WEIGHT_VARIANCE, TOPIC_VARIANCE = 1.0, 0.1, 
 def train(documents: Documents, ratings: Ratings) -> Model:
     """With fewer than FEWEST_RATERS learners this is `Model.untrained`, and `expect` learns from each one alone."""
     untrained = Model.untrained(documents.mixtures.shape[1])
-    if len(np.unique(ratings.learners)) < FEWEST_RATERS:
+    raters = len(np.unique(ratings.learners))
+    if raters < FEWEST_RATERS:
         return untrained
     pool = _Pool(documents, ratings, untrained)
     learners = _Learners(documents, ratings, untrained)
-    for round_ in range(ROUNDS):
-        pool.learn(*learners.learn(pool, is_plain=round_ < PLAIN_ROUNDS))
+    leanings = Leanings(untrained.axes, pool.places)
+    for round_ in range(PLAIN_ROUNDS + JOINT_ROUNDS + LEANING_ROUNDS * (raters >= LEANING_RATERS)):
+        if round_ == PLAIN_ROUNDS + JOINT_ROUNDS:
+            leanings = Leanings(main_axes(learners.covariance), pool.places)
+        pool.learn(*learners.learn(pool, leanings, is_plain=round_ < PLAIN_ROUNDS))
 
     order = np.argsort(documents.ids[pool.rows])
     return replace(
@@ -53,6 +58,8 @@ def train(documents: Documents, ratings: Ratings) -> Model:
         rated_ids=documents.ids[pool.rows[order]],
         own_parts=pool.own_parts[order],
         own_variances=pool.own_variances[order],
+        axes=leanings.axes,
+        leanings=leanings.of_documents[order],
         unrated_variance=pool.own_variance + pool.fit_variance,
         trait_covariance=learners.covariance,
         drift=learners.drift,
@@ -103,10 +110,10 @@ class _Pool:
         self.difficulties = fitted[self.places] + self.variances * others
 
         seen = self.own_variance * trust @ (1 - trust * fit_variances)
-        self.own_variance = _variance(self.own_parts @ self.own_parts, seen, self.untrained.unrated_variance)
+        self.own_variance = held_variance(self.own_parts @ self.own_parts, seen, self.untrained.unrated_variance)
         of_topics = slice(1 + len(MEASURES), None)
         seen = topics - covariance.diagonal()[of_topics].sum() / self.topic_variance
-        self.topic_variance = _variance(np.square(self.weights[of_topics]).sum(), seen, TOPIC_VARIANCE)
+        self.topic_variance = held_variance(np.square(self.weights[of_topics]).sum(), seen, TOPIC_VARIANCE)
 
 
 @dataclass
@@ -117,7 +124,7 @@ class _Tally:
     expected: Array | float = 0.0
 
     def variance(self, current: float, untrained: float) -> float:
-        return _variance(current**2 * float(self.shown), current * float(self.expected), untrained)
+        return held_variance(current**2 * float(self.shown), current * float(self.expected), untrained)
 
 
 class _Learners:
@@ -133,7 +140,7 @@ class _Learners:
         self.covariance = self.plain_covariance = untrained.trait_covariance
         self.noise, self.drift, self.growth = untrained.noise, untrained.drift, untrained.growth
 
-    def learn(self, pool: _Pool, *, is_plain: bool) -> tuple[Array, Array]:
+    def learn(self, pool: _Pool, leanings: Leanings, *, is_plain: bool) -> tuple[Array, Array]:
         """What each rating says of its document's difficulty, and with what precision."""
         common = np.column_stack([np.ones(len(self.ages)), staleness(self.ages)])
         residuals = self.readings.values - JUST_RIGHT - pool.difficulties - self.growth * common[:, 1]
@@ -142,13 +149,19 @@ class _Learners:
         columns = np.column_stack([residuals, common])
         solved, precisions = np.empty_like(columns), np.empty_like(residuals)
         traits, drift = _Tally(), _Tally()
+        strengths = np.empty_like(leanings.by_others)
         for batch in self.batches:
             asked, wandered = asked_by[self.ratings.documents[batch]], shared_ages(self.ages[batch])
+            asked[..., TOPICS] += leanings.by_others[batch] @ leanings.axes
             flat = asked.reshape(batch.size, -1)
-            lasting = (flat @ self.covariance).reshape(asked.shape) @ asked.mT
+            links = (flat @ self.covariance).reshape(asked.shape)
+            lasting = links @ asked.mT
             widening = 1 + self.drift * wandered
             precision = invert(lasting * widening, variances[batch])
             solved[batch], precisions[batch] = precision @ columns[batch], precision.diagonal(axis1=1, axis2=2)
+            on_axes = links[..., TOPICS] @ leanings.axes.T
+            own_share = precision @ on_axes * solved[batch, :1] / precisions[batch, None]
+            strengths[batch] = own_share - solved[batch, :1].mT @ on_axes
             pairs = solved[batch, :1] * solved[batch, :1].mT
             traits.shown += flat.T @ ((pairs * widening) @ asked).reshape(flat.shape)
             traits.expected += flat.T @ ((precision * widening) @ asked).reshape(flat.shape)
@@ -166,6 +179,7 @@ class _Learners:
         self.noise = _Tally(pulls @ pulls, precisions.sum()).variance(self.noise, self.untrained.noise)
         self.drift = drift.variance(self.drift, self.untrained.drift)
         self._learn_covariance(np.asarray(traits.shown), np.asarray(traits.expected), is_plain)
+        leanings.learn(strengths, pulls / precisions, precisions)
         self.readings = self.readings.refined(pulls / precisions, precisions)
         return pool.difficulties + step[0] + pulls / precisions, 1 / (1 / precisions - pool.variances)
 
@@ -186,10 +200,6 @@ class _Learners:
         values, vectors = np.linalg.eigh(root.T @ squares @ root)
         half = np.linalg.solve(root.T, vectors * values**0.25)
         self.covariance = half @ half.T
-
-
-def _variance(squares: float, observations: float, untrained: float) -> float:
-    return float((squares + IMAGINARY_OBSERVATIONS * untrained) / (observations + IMAGINARY_OBSERVATIONS))
 
 
 def _batches(ratings: Ratings) -> list[Indices]:

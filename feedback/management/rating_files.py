@@ -78,6 +78,8 @@ class RatingFiles:
     def _line(self, table: Table, name: str, document: str, rating: str = "") -> Line:
         if not name:
             raise ValueError(_("The learner is missing."))
+        if not document:
+            raise ValueError(_("The document is missing."))
         if (row := self.rows.get(document, self.rows.get(document.casefold()))) is None:
             raise ValueError(_("No document has the id %(id)s.") % {"id": quoted(document)})
         stars = table.parse_number(rating) if rating else None

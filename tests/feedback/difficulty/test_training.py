@@ -48,6 +48,16 @@ def test_topics_that_go_together_are_learnt():
     assert between_topics[0, 2] > 0.2 + between_topics[0, 1]
 
 
+def test_a_document_filed_under_the_wrong_topic_is_put_right_by_who_finds_it_hard():
+    group = readers(learners=80, history=20, documents=30, topics=2, strength=1)
+    mixtures = group.documents.mixtures.copy()
+    row = mixtures[:, 0].argmax()
+    mixtures[row] = 0, 1
+    model = train(replace(group.documents, mixtures=mixtures), group.ratings)
+    corrections = (model.leanings @ model.axes)[:, 0]
+    assert corrections[row] > 0.5 > np.abs(np.delete(corrections, row)).max()
+
+
 def test_a_rating_counts_once_whether_or_not_the_model_has_learnt_from_it():
     group = readers(learners=7, history=50, documents=50)
     before = train(group.documents, group.ratings[group.ratings.learners < 6])
