@@ -62,7 +62,7 @@ def find_patterns(model: Model, documents: Documents, ratings: Ratings) -> list[
     of_pairs = []
     unexplained = np.ones(len(latest), dtype=bool)
     for pair in pairs:
-        both = on[pair].all(axis=0)
+        both = on[pair[0]] & on[pair[1]]
         # It must differ from each of its topics that the learner has also met alone, or that topic would explain it.
         alone = {(one, other): on[one] & ~both for one, other in (pair, pair[::-1])}
         sides = [

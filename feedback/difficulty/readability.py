@@ -41,7 +41,8 @@ def measure(text: str, language: str = "en") -> list[float]:
     code = {"hbs": "sh", "tl": "fil"}.get(code, code)
     known = _word_list(code)
     sample = text[:SAMPLE_CHARACTERS]
-    sample = preprocess_text(sample, code) if known else sample.casefold()
+    # wordfreq annotates a Language here, but its own functions pass a code.
+    sample = preprocess_text(sample, code) if known else sample.casefold()  # type: ignore[arg-type]
     sentences = [found for part in _SENTENCE_END.split(sample) if (found := _WORD.findall(part))]
     words = [word for sentence in sentences for word in sentence]
     if not words:
