@@ -28,6 +28,6 @@ def link(typed: str, name: str = "", tags: list[str] | None = None) -> Entry:
 
 def decode(content: bytes, code_page: str) -> str:
     text = UnicodeDammit(content, user_encodings=["utf-8", code_page]).unicode_markup
-    if text is None or "\0" in text:
+    if text is None or text.count("\0") > len(text) / 100:
         raise UnreadableError(Problem.UNKNOWN_FORMAT)
     return text

@@ -14,7 +14,7 @@ from trafilatura.metadata import extract_title
 
 from eduadapt import limits
 from feedback.texts.entries import Entry, link
-from feedback.texts.plain import Text, clean_tags, from_paragraphs
+from feedback.texts.plain import Text, clean_tags, from_paragraphs, one_line
 
 # HTML's names, and those of trafilatura's output.
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "head"}
@@ -28,14 +28,18 @@ WORD_SIGNS = {f"{WORD}tab": " ", f"{WORD}br": " ", f"{WORD}cr": " ", f"{WORD}noB
 def read_html(source: str, name: str) -> Text:
     """The article, without the site's menus, comments and footer."""
     page = _parse(source)
-    title = extract_title(page) or ""
+    title, on_tab = extract_title(page) or "", one_line(page.findtext(".//title") or "")
+    # Where the tab says "Tides | Sea school", a heading "Sea school" names the site and not the page.
+    if on_tab.casefold().endswith(title.casefold()):
+        title = on_tab
     article: Any = trafilatura.bare_extraction(page, include_comments=False)
     return _text(etree.Element("body") if article is None else article.body, name, title)
 
 
 def read_markdown(source: str, name: str) -> Text:
     markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(front_matter_plugin)
-    return _text(_parse(f"<body>{markdown.render(source)}").body, name)
+    # Option-space types a no-break space, after which "#" would start no heading.
+    return _text(_parse("<body>" + markdown.render(source.replace("\xa0", " "))).body, name)
 
 
 def read_bookmarks(source: str) -> list[Entry]:

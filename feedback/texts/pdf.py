@@ -13,6 +13,8 @@ from feedback.texts.plain import LIST_MARK, Text, from_paragraphs, one_line
 from feedback.texts.problems import Problem, UnreadableError
 
 PAGE_NUMBER = re.compile(r"\W*\d{1,4}\W*")
+# What a browser prints on each page: the date with the title, and the address with "1/3".
+BROWSER_MARGIN = re.compile(r"\d+[./-]\d+[./-]\d+, \d+:\d\d.*|\w+:\S+ \d+/\d+")
 LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
 
@@ -35,6 +37,7 @@ def read_pdf(content: bytes, name: str) -> Text:
 
 def _without_margins(pages: list[list[str]]) -> list[list[str]]:
     """Drop page numbers, and the header or footer that most pages repeat."""
+    pages = [page[:-2] + [line for line in page[-2:] if not BROWSER_MARGIN.fullmatch(line)] for page in pages]
     repeats = Counter(shape for page in pages for shape in {_shape(line) for line in page[:1] + page[-1:]})
 
     def is_margin(line: str) -> bool:

@@ -5,6 +5,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
@@ -12,9 +13,10 @@ from django.views.decorators.http import require_safe
 
 from eduadapt.accounts.queries import signed_in
 from feedback.forms.library import LibraryForm
-from feedback.models import Library, Tag
+from feedback.models import Document, Library, Tag
 from feedback.queries.access import courses_for, library_for, library_for_manager
 from feedback.queries.documents import listed
+from feedback.queries.fit import fit_for
 from feedback.queries.ratings import current_ratings
 from feedback.queries.search import search
 from feedback.services import learning
@@ -22,6 +24,7 @@ from feedback.services.libraries import course_library, shelf_of
 from feedback.views.pages import library_page
 
 PAGE_SIZE = 20
+MOST_MATCHES = 200
 TAGS_OFFERED = 300
 
 
@@ -52,7 +55,13 @@ def documents(request: HttpRequest, library_id: UUID) -> HttpResponse:
         chosen = chosen.filter(pk__in=current_ratings().filter(learner__user=access.user).values("document"))
     elif show == "shared":
         chosen = chosen.exclude(shared_by=None)
-    ids = search(access.library, typed, among=chosen) if typed else chosen.order_by("-pk").values_list("pk", flat=True)
+    fit = fit_for(access.library, access.learner)
+    # A teacher looks things up for the class, so their own level is beside the point.
+    is_by_fit = bool(typed) and not access.is_teacher
+    ids: list[int] | QuerySet[Document, int] = chosen.order_by("-pk").values_list("pk", flat=True)
+    if typed:
+        found = search(access.library, typed, among=chosen, limit=MOST_MATCHES)
+        ids = fit.best_first(found) if is_by_fit else found
     page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
     tags = Tag.objects.filter(document__library=access.library).values_list("name", flat=True).distinct()
     return library_page(
@@ -61,7 +70,9 @@ def documents(request: HttpRequest, library_id: UUID) -> HttpResponse:
         "feedback/library/documents.html",
         "library",
         page=page,
-        documents=[(document, "") for document in listed(access, page)],
+        documents=[(each, "" if access.is_teacher else fit.label(each.pk)) for each in listed(access, page)],
+        is_by_fit=is_by_fit,
+        is_cut=bool(typed) and page.paginator.count == MOST_MATCHES,
         tags=sorted({*tags[:TAGS_OFFERED], tag} - {""}, key=str.casefold),
         search=typed,
         tag=tag,

@@ -1,11 +1,17 @@
 import gzip
 import socket
+import ssl
 import threading
 import time
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from eduadapt import limits
@@ -80,16 +86,21 @@ def allow_connections(monkeypatch, *places):
 
 
 @pytest.fixture
-def site(monkeypatch):
-    """Our own server on loopback, which alone passes for public."""
+def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), Site) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        is_public = fetching.is_public
-        monkeypatch.setattr(fetching, "is_public", lambda address: address == "127.0.0.1" or is_public(address))
-        resolve(monkeypatch, {"site.test": ["127.0.0.1"], "intranet.test": ["10.0.0.5"]})
-        allow_connections(monkeypatch, server.server_address)
-        yield f"http://site.test:{server.server_port}"
+        yield server
         server.shutdown()
+
+
+@pytest.fixture
+def site(server, monkeypatch):
+    """The address of our own server on loopback, which alone passes for public."""
+    is_public = fetching.is_public
+    monkeypatch.setattr(fetching, "is_public", lambda address: address == "127.0.0.1" or is_public(address))
+    resolve(monkeypatch, {"site.test": ["127.0.0.1"], "intranet.test": ["10.0.0.5"]})
+    allow_connections(monkeypatch, server.server_address)
+    return f"http://site.test:{server.server_port}"
 
 
 def problem_of(address):
@@ -131,6 +142,26 @@ def test_each_way_that_a_link_fails_has_its_own_problem(site, monkeypatch):
     }
     assert {path: problem_of(site + path) for path in expected} == expected
     assert problem_of("http://unknown.test/") == Problem.UNREACHABLE
+
+
+def test_https_needs_a_trusted_certificate_for_that_name(server, site, monkeypatch, tmp_path):
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=site.test")
+    now, day = datetime.now(UTC), timedelta(days=1)
+    draft = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+    certificate = draft.add_extension(x509.SubjectAlternativeName([x509.DNSName("site.test")]), critical=False)
+    (file := tmp_path / "site.pem").write_bytes(
+        certificate.sign(key, SHA256()).public_bytes(Encoding.PEM)
+        + key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    )
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(file)
+    monkeypatch.setattr(server, "get_request", lambda: (context.wrap_socket(server.socket.accept()[0], True), None))
+    resolve(monkeypatch, {"site.test": ["127.0.0.1"], "other.test": ["127.0.0.1"]})
+    address = f"{site.replace('http', 'https')}/page"
+    assert problem_of(address) == Problem.BAD_CERTIFICATE
+    monkeypatch.setenv("SSL_CERT_FILE", str(file))
+    assert fetching.fetch(address).content == HTML.encode()
+    assert problem_of(address.replace("site.test", "other.test")) == Problem.BAD_CERTIFICATE
 
 
 def test_a_server_that_drips_is_cut_off(site, monkeypatch):

@@ -99,7 +99,7 @@ def test_whatever_is_typed_into_the_search_box_stays_text(client, student, libra
 
 def test_in_another_language_a_word_finds_its_longer_forms(library):
     library.language = "sl"
-    add_text(library, "Živali", "Žabe živijo ob ribnikih.")
+    add_text(library, "Živali", "Ob ribnikih živijo žabe.")
     assert titles(library, "žab ribnik") == ["Živali"]
 
 

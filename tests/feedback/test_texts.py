@@ -22,14 +22,15 @@ def read():
 
 def test_every_format_gives_the_same_title_and_paragraphs(read):
     files = {
-        "a.txt": PLAIN.encode(),
+        "a.txt": PLAIN.encode() + b"\0",
         "windows.TXT": PLAIN.replace("\n", "\r\n").encode("cp1252"),
         "notepad.txt": PLAIN.encode("utf-16"),
-        "a.md": MARKDOWN.encode("utf-8-sig"),
+        "a.md": MARKDOWN.replace("# ", "#\xa0").encode("utf-8-sig"),
         "a.html": HTML.encode(),
         "old.htm": HTML.replace("<head>", "<head><meta charset=windows-1250>").encode("cp1250"),
         "a.pdf": pdf(PDF_LINES),
         "no-copying.pdf": pdf(PDF_LINES, password=""),
+        "printed.pdf": pdf([*PDF_LINES[:-1], "1/4/27, 3:15 PM Sea school", "https://example.org/sea 1/1"]),
         "misnamed.txt": pdf(PDF_LINES),
         "a.docx": word(),
         "a.jsonl": LINE.encode(),
@@ -100,6 +101,11 @@ def test_a_pdf_loses_its_running_header_and_line_end_hyphens(read):
 def test_headings_are_kept_and_scripts_are_not(read):
     [entry] = read("a.md", b"# Top\n\nFirst.\n\n## Next\n\n<script>run()</script>\n\n- one\n- `a < b`")
     assert (entry.text.body, entry.text.headings) == ("First.\n\nNext\n\none\n\na < b", ["Next"])
+
+
+def test_a_page_is_not_named_after_its_site(read):
+    [entry] = read("a.html", HTML.replace(f"<h1>{TITLE}", "<h1>Sea school").encode())
+    assert entry.text.title == f"{TITLE} | Sea school"
 
 
 def test_a_long_bookmarks_file_gives_every_link(read):
