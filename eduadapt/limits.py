@@ -70,6 +70,7 @@ MAX_READING_MEMORY = 1024 * MEGABYTE
 MAX_DOCUMENT_TAGS = 20
 # Links that are added at once, and the fetching of one. A page's size is counted after decompression.
 MAX_BATCH_LINKS = 1_000
+MAX_SORTED_LINKS = 50
 MAX_ADDRESS_LENGTH = 2_000
 MAX_PAGE_BYTES = 20 * MEGABYTE
 MAX_FETCH_SECONDS = 20
