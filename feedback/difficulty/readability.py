@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 import regex
 import wordfreq
+from langcodes import Language
 from wordfreq.preprocess import preprocess_text
 
 from feedback.difficulty.records import MEASURES
@@ -41,8 +42,7 @@ def measure(text: str, language: str = "en") -> list[float]:
     code = {"hbs": "sh", "tl": "fil"}.get(code, code)
     known = _word_list(code)
     sample = text[:SAMPLE_CHARACTERS]
-    # wordfreq annotates a Language here, but its own functions pass a code.
-    sample = preprocess_text(sample, code) if known else sample.casefold()  # type: ignore[arg-type]
+    sample = preprocess_text(sample, Language.get(code)) if known else sample.casefold()
     sentences = [found for part in _SENTENCE_END.split(sample) if (found := _WORD.findall(part))]
     words = [word for sentence in sentences for word in sentence]
     if not words:
