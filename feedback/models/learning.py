@@ -63,6 +63,7 @@ class Accuracy(models.Model):
     topic_set = models.OneToOneField(TopicSet, primary_key=True, on_delete=models.CASCADE)
     ratings = models.PositiveIntegerField()
     raters = models.PositiveIntegerField()
+    needed = models.PositiveIntegerField(help_text="How many ratings a comparison takes.")
     comparison = models.JSONField(null=True, blank=True, help_text="Empty with too few ratings.")
 
     class Meta:

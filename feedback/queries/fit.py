@@ -51,6 +51,13 @@ def suitability(stars: Array) -> Array:
     return suited
 
 
+def order_by_fit(stars: Array) -> list[int]:
+    """The places of what is just right, then of the rest. An earlier place, as in a search, is worth a little more."""
+    is_off = (stars < TOO_EASY_BELOW) | (stars > TOO_HARD_ABOVE)
+    worth = suitability(stars) / np.sqrt(np.arange(len(stars)) + 2)
+    return [int(place) for place in np.lexsort((-worth, is_off))]
+
+
 @dataclass(frozen=True)
 class Fit:
     """Arrays have a value for each row of `learnt.documents`.
@@ -91,12 +98,9 @@ class Fit:
         return str(_("%(mark)s, at a guess") % {"mark": mark} if is_guess else mark)
 
     def best_first(self, document_ids: Sequence[int]) -> list[int]:
-        """What is just right, then the rest. The given order, such as a search's, is weighed with how well each fits."""
-        # A document without a row takes the value at the end.
+        """A document without a row comes last among those that are just right."""
         stars = np.append(self.stars, TOO_EASY_BELOW)[self.learnt.rows(document_ids)]
-        is_off = (stars < TOO_EASY_BELOW) | (stars > TOO_HARD_ABOVE)
-        worth = suitability(stars) / np.sqrt(np.arange(len(stars)) + 2)
-        return [document_ids[place] for place in np.lexsort((-worth, is_off))]
+        return [document_ids[place] for place in order_by_fit(stars)]
 
 
 def fit_for(library: Library, learner: Learner | None, learnt: Learnt | None = None) -> Fit:

@@ -90,6 +90,14 @@ def no_documents(topics: int) -> Documents:
     return Documents(np.zeros(0, np.int64), np.zeros((0, len(MEASURES))), np.zeros((0, topics), np.float32))
 
 
+def joined(*parts: Documents) -> Documents:
+    return Documents(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+
+def only(documents: Documents, rows: NDArray) -> Documents:
+    return Documents(documents.ids[rows], documents.readability[rows], documents.mixtures[rows])
+
+
 def pack(documents: Documents) -> bytes:
     file, order = io.BytesIO(), np.argsort(documents.ids)
     np.savez(file, **{name: column[order] for name, column in vars(documents).items()})

@@ -10,7 +10,7 @@ from django.db.models import Max
 from eduadapt.jobs.running import Run
 from eduadapt.jobs.services import request_job
 from feedback.difficulty import MEASURES, Documents, Model, Network, Ratings
-from feedback.difficulty.comparison import compare
+from feedback.difficulty.comparison import FEWEST_RATINGS, compare
 from feedback.difficulty.network_training import train_networks
 from feedback.difficulty.readability import measure
 from feedback.difficulty.training import train
@@ -26,7 +26,7 @@ from feedback.models import (
     TopicSet,
     TopicWords,
 )
-from feedback.queries.learnt import PLACE, learnt_about, no_documents, pack, rows_in
+from feedback.queries.learnt import PLACE, joined, learnt_about, no_documents, only, pack, rows_in, training_job
 from feedback.queries.links import SORT_LINKS
 from feedback.queries.ratings import current_ratings
 from feedback.services import learning
@@ -52,17 +52,23 @@ def place_documents(run: Run) -> None:
         return  # Training has just switched the topics, and has asked for this job again.
     old = learnt.documents
     missing = np.setdiff1d(ids, old.ids).tolist()
-    parts = [_rows(old, np.isin(old.ids, ids))]
+    parts = [only(old, np.isin(old.ids, ids))]
     for texts in _texts(missing[:PLACED_PER_TURN]):
         parts.append(place(topics, list(texts), list(texts.values())))
-    documents = Documents(*(np.concatenate([vars(part)[name] for part in parts]) for name in vars(old)))
-    arrays = pack(documents)
+    arrays = pack(joined(*parts))
     with run.publishing():
-        Placement.objects.filter(topic_set=topic_set).update(version=uuid4(), arrays=arrays)
+        if not Placement.objects.filter(topic_set=topic_set).update(version=uuid4(), arrays=arrays):
+            return
         if len(missing) > PLACED_PER_TURN:
             request_job(PLACE, run.subject)
-        elif len(ids) > topic_set.trained_on * (1 + GROWTH):
+        elif len(ids) > topic_set.trained_on * (1 + GROWTH) and not _is_being_replaced(topic_set):
             learning.retrain(library, delay=learning.DOCUMENTS_DELAY if topic_set.trained_on else 0)
+
+
+def _is_being_replaced(topic_set: TopicSet) -> bool:
+    """Then the training will ask for documents to be placed again, and growth is judged against its result."""
+    job = training_job(topic_set.library)
+    return job is not None and job.is_running and job.start_at > topic_set.trained_at
 
 
 def place(topics: TopicModel, ids: Sequence[int], texts: Sequence[str]) -> Documents:
@@ -162,7 +168,12 @@ class _Learners:
         return cls(
             train(documents, ratings),
             {learner: networks[number] for learner, number in numbers.items() if number in networks},
-            {"ratings": len(ratings), "raters": len(numbers), "comparison": comparison and asdict(comparison)},
+            {
+                "ratings": len(ratings),
+                "raters": len(numbers),
+                "needed": FEWEST_RATINGS,
+                "comparison": comparison and asdict(comparison),
+            },
             last_rating,
         )
 
@@ -209,10 +220,6 @@ def _ids(library: Library) -> list[int]:
 def _last_rating(library: Library) -> int | None:
     last: int | None = Rating.objects.filter(document__library=library).aggregate(last=Max("pk"))["last"]
     return last
-
-
-def _rows(documents: Documents, which: np.ndarray) -> Documents:
-    return Documents(documents.ids[which], documents.readability[which], documents.mixtures[which])
 
 
 def _texts(ids: Sequence[int]) -> Iterator[dict[int, str]]:

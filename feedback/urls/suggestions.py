@@ -1,3 +1,12 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from feedback.views import links, suggestions
+
+urlpatterns = [
+    path("reading/<uuid:library_id>/", suggestions.suggestions, name="suggestions"),
+    path("reading/<uuid:library_id>/interests/", suggestions.interests, name="interests"),
+    path("reading/<uuid:library_id>/model/", suggestions.model, name="model"),
+    path("reading/<uuid:library_id>/train/", suggestions.train, name="train"),
+    path("reading/<uuid:library_id>/links/", links.links, name="links"),
+    path("reading/links/<int:link_id>/keep/", links.keep, name="keep_link"),
+]
