@@ -126,6 +126,7 @@ class Migration(migrations.Migration):
                 ),
                 ("ratings", models.PositiveIntegerField()),
                 ("raters", models.PositiveIntegerField()),
+                ("needed", models.PositiveIntegerField(help_text="How many ratings a comparison takes.")),
                 ("comparison", models.JSONField(blank=True, help_text="Empty with too few ratings.", null=True)),
             ],
             options={
