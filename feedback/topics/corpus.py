@@ -45,10 +45,10 @@ class Corpus:
     def with_related(self, background: Iterable[str], language: str) -> "Corpus":
         """These documents, then the few of `background` that are most like each. The rest would only dilute them."""
         others = Corpus.read(background, language, self.terms)
-        own, size = self.weights.copy(), self.weights.shape[0]
         if not others.weights.nnz:
             return self
-        own.resize(size, len(others.terms))
+        size = self.weights.shape[0]
+        own = csr_array((self.weights.data, self.weights.indices, self.weights.indptr), shape=(size, len(others.terms)))
         joint = csr_array(vstack([own, others.weights], format="csr"))
         unit = tf_idf(joint)
         candidates = unit[size:].T.tocsr()

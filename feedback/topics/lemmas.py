@@ -19,7 +19,7 @@ WORDFREQ_CODES = {"hbs": "sh", "tl": "fil"}
 
 def words(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", text).replace("\N{SOFT HYPHEN}", "").replace("’", "'")
-    return WORD.findall(ADDRESS.sub(" ", text))
+    return list(WORD.findall(ADDRESS.sub(" ", text)))
 
 
 @lru_cache(maxsize=300_000)

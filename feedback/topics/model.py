@@ -12,6 +12,8 @@ Floats = NDArray[np.float32]
 SALIENT_TERMS = 10
 # How far a salient term must be the topic's own, rather than merely frequent in it.
 DISTINCTNESS = 0.4
+# A term with less use than this in a topic is only a trace.
+LEAST_USE = 0.5
 SAME_TOPIC = 0.6
 
 
@@ -36,9 +38,9 @@ class TopicModel:
     def salient_terms(self, count: int = SALIENT_TERMS) -> list[list[str]]:
         """For each topic, up to `count` lemmas that are frequent in it and rare in the others, the best first."""
         # The same order as Sievert and Shirley's relevance (2014).
-        scores = self.counts / self.counts.sum(axis=0) ** DISTINCTNESS
+        scores = self.counts / self.counts.sum(axis=0).clip(1e-9) ** DISTINCTNESS
         return [
-            [self.vocabulary[term] for term in np.argsort(-row, kind="stable")[:count] if used[term] >= 0.5]
+            [self.vocabulary[term] for term in np.argsort(-row, kind="stable")[:count] if used[term] >= LEAST_USE]
             for row, used in zip(scores, self.counts, strict=True)
         ]
 

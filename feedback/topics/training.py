@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from feedback.topics.corpus import Corpus
 from feedback.topics.inference import as_gensim, bags, mixtures_of
 from feedback.topics.languages import language_code
-from feedback.topics.model import Floats, TopicError, TopicModel
+from feedback.topics.model import LEAST_USE, Floats, TopicError, TopicModel
 from feedback.topics.start import first_mixtures, most_topics
 
 MAX_TOPICS = 100
@@ -61,6 +61,8 @@ def fit(
     start = first_mixtures(sample, topics and min(topics, with_words), most_topics(with_words), seed)
     counts = _refined((start.T @ sample * len(filled) / len(start)).astype(np.float32), corpus.weights, progress)
 
+    # A topic that lost all its terms to the others could be neither shown nor named.
+    counts = counts[counts.max(axis=1) >= min(LEAST_USE, counts.max())]
     model = TopicModel(language, tuple(corpus.terms), counts[np.argsort(-counts.sum(axis=1), kind="stable")])
     mixtures = mixtures_of(model, _reporting(bags(corpus.weights[:size]), progress, 0.8, 1, size))
     progress(1)
