@@ -12,6 +12,8 @@ import json
 from pathlib import Path
 from time import process_time
 
+import numpy as np
+
 from feedback.ontologies.ontology import key_of
 from feedback.ontologies.rdf import read_rdf
 from feedback.ontologies.senses import Senses
@@ -26,7 +28,8 @@ def measure(ontology_file: Path, sentences: Path, language: str = "en") -> dict[
     right, by_chance = 0, 0.0
     for case in cases:
         if (name := senses.name(case["term"])) in senses.meanings:
-            chosen = senses.choose(name, senses.support(count_terms(case["text"], language)))
+            support = senses.support(count_terms(case["text"], language))
+            [chosen] = senses.choose(name, support[None], np.ones((1, 1)))
             right += ontology.concepts[chosen].key == key_of(case["gold"])
             by_chance += 1 / len(senses.meanings[name])
     shares = {"right": right / len(cases), "by_chance": by_chance / len(cases)}

@@ -1,3 +1,3 @@
-from feedback.admin import learning, library
+from feedback.admin import concepts, learning, library
 
-__all__ = ["learning", "library"]
+__all__ = ["concepts", "learning", "library"]

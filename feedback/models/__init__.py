@@ -1,4 +1,5 @@
 from feedback.models.batches import Batch, BatchItem
+from feedback.models.concepts import ConceptLinks, OntologyFile
 from feedback.models.learning import (
     Accuracy,
     BackgroundCorpus,
@@ -18,6 +19,7 @@ __all__ = [
     "BackgroundText",
     "Batch",
     "BatchItem",
+    "ConceptLinks",
     "Difficulty",
     "Document",
     "Interests",
@@ -25,6 +27,7 @@ __all__ = [
     "Library",
     "Link",
     "LinkList",
+    "OntologyFile",
     "Placement",
     "Rating",
     "Tag",

@@ -1,4 +1,4 @@
 """Concepts, their relations, and their links to a library's topics and documents. Nothing here knows Django.
 
-Pages import `ontology`, `links`, `fragments` and `marks`, which need NumPy only. The other modules are for workers.
+Pages import `ontology`, `links` and `fragments`, which need NumPy only. The other modules are for workers.
 """

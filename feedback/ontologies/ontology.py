@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import sha256
 
 from eduadapt import limits
@@ -51,6 +52,11 @@ class Ontology(Storable):
     relations: list[Relation]
     # What the user should know about how the file was read.
     notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """By key, each concept's place in the list."""
+        return {each.key: place for place, each in enumerate(self.concepts)}
 
 
 def assemble(concepts: Iterable[Concept], relations: Iterable[Relation], notes: Iterable[str] = ()) -> Ontology:

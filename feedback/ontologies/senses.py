@@ -7,7 +7,7 @@ extended glosses (Banerjee and Pedersen, 2003), scored as naive Bayes.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,8 @@ STEPS = 6
 LONGEST_NAME = 6
 # A word that the language's frequency list lacks counts as one in ten million.
 RAREST = 2.0
+# On the Zipf scale, and as a share of a concept's support in its best context.
+EVERYDAY, AT_HOME = 3.5, 0.5
 BRACKETS = re.compile(r"\(([^()]*)\)")
 
 
@@ -48,7 +50,7 @@ class Senses:
         return tuple(lemmas(BRACKETS.sub(" ", label), self.language))
 
     def _names(self, concept: Concept) -> set[Name]:
-        """ "Gross domestic product (GDP)" has two. A word as common as "time" names nothing."""
+        """An abbreviation in brackets is a name too. A word as common as "time" names nothing."""
         labels = [concept.label, *concept.synonyms, *filter(str.isupper, BRACKETS.findall(concept.label))]
         names = {self.name(label) for label in labels}
         return {
@@ -57,9 +59,9 @@ class Senses:
             if 1 < len(name) <= LONGEST_NAME or (len(name) == 1 and count_terms(name[0], self.language))
         }
 
-    def mentions(self, text: str) -> Counter[Name]:
-        """The longest name counts, so "cell wall" is no mention of "cell"."""
-        return Counter(self._scan(tuple(lemmas(text, self.language))))
+    def mentions(self, words: Sequence[str]) -> Counter[Name]:
+        """In a text's lemmas. The longest name counts, so "cell wall" is no mention of "cell"."""
+        return Counter(self._scan(tuple(words)))
 
     def _scan(self, words: Name) -> Iterator[Name]:
         free = 0
@@ -85,23 +87,30 @@ class Senses:
         support: NDArray[np.float64] = np.log1p(near / (STEPS + 1) / anywhere) @ [context[term] for term in terms]
         return support
 
-    def choose(self, name: Name, support: NDArray[np.float64]) -> int:
-        return max(self.meanings[name], key=support.__getitem__)
+    def choose(self, name: Name, support: NDArray[np.float64], mixtures: NDArray[np.floating]) -> NDArray[np.int_]:
+        """What a name means in each row of `mixtures` (uses, contexts), given `support` (contexts, concepts).
+
+        An everyday word far from its concept's best context means none of them, and gets -1: "work" in a text on wages.
+        """
+        candidates = support[:, self.meanings[name]]
+        scores = mixtures @ candidates
+        best = scores.argmax(axis=1)
+        is_everyday = len(name) == 1 and zipf(name[0], self.language) >= EVERYDAY
+        is_astray = is_everyday & (scores.max(axis=1) < AT_HOME * candidates.max(axis=0)[best])
+        return np.where(is_astray, -1, np.array(self.meanings[name])[best])
 
 
 def _walk(ontology: Ontology) -> csr_array:
     """The chances of one step. Up, down and sideways are equally likely, or a wide concept would never be left."""
-    places, size = {each.key: place for place, each in enumerate(ontology.concepts)}, len(ontology.concepts)
-
-    def joined(is_hierarchy: bool) -> csr_array:
-        pairs = [
-            (places[each.source], places[each.target])
-            for each in ontology.relations
-            if (each.name in HIERARCHY) == is_hierarchy
-        ]
-        return csr_array((np.ones(len(pairs)), np.array(pairs, dtype=np.int32).reshape(-1, 2).T), shape=(size, size))
-
-    down, across = joined(True), joined(False)
+    down, across = adjacency(ontology, of_hierarchy=True), adjacency(ontology, of_hierarchy=False)
     steps = sum(normalize(way, norm="l1") for way in (down, down.T, across + across.T))
     # A concept with no neighbours stays where it is.
-    return csr_array(normalize(steps + 1e-9 * eye_array(size), norm="l1"))
+    return csr_array(normalize(steps + 1e-9 * eye_array(len(ontology.concepts)), norm="l1"))
+
+
+def adjacency(ontology: Ontology, *, of_hierarchy: bool) -> csr_array:
+    """(sources, targets): the relations from wider to narrower concepts, or all the others."""
+    places, size = ontology.places, len(ontology.concepts)
+    chosen = (each for each in ontology.relations if (each.name in HIERARCHY) == of_hierarchy)
+    pairs = np.array([(places[each.source], places[each.target]) for each in chosen], dtype=np.int32).reshape(-1, 2)
+    return csr_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(size, size))
