@@ -134,6 +134,26 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ConceptLinks",
+            fields=[
+                (
+                    "topic_set",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="%(class)s",
+                        serialize=False,
+                        to="feedback.topicset",
+                    ),
+                ),
+                ("version", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("arrays", models.BinaryField()),
+            ],
+            options={
+                "verbose_name_plural": "concept links",
+            },
+        ),
+        migrations.CreateModel(
             name="Difficulty",
             fields=[
                 (
@@ -409,6 +429,37 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="OntologyFile",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("name", models.CharField(max_length=255)),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("is_published", models.BooleanField(default=False, help_text="Until then it is only previewed.")),
+                ("added_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "language",
+                    models.CharField(
+                        blank=True, help_text="What it was read for. Empty until it is read.", max_length=8
+                    ),
+                ),
+                ("concepts", models.PositiveIntegerField(default=0)),
+                ("preview", models.JSONField(blank=True, default=dict)),
+                ("content", models.JSONField(blank=True, default=dict, editable=False)),
+                ("source", models.BinaryField()),
+                (
+                    "library",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ontology_files",
+                        to="feedback.library",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["added_at"],
+            },
+        ),
+        migrations.CreateModel(
             name="Rating",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -510,6 +561,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="linklist",
             constraint=models.UniqueConstraint(fields=("library", "user"), name="one_list_of_links"),
+        ),
+        migrations.AddConstraint(
+            model_name="ontologyfile",
+            constraint=models.UniqueConstraint(fields=("library", "fingerprint"), name="one_ontology_per_file"),
         ),
         migrations.AddIndex(
             model_name="rating",
