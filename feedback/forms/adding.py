@@ -27,7 +27,7 @@ class ManyFilesInput(forms.FileInput):
 
 
 class FilesForm(TaggedForm):
-    files = forms.Field(
+    files = forms.Field(  # type: ignore[assignment]
         label=_("Files"),
         widget=ManyFilesInput,
         help_text=_(
@@ -66,7 +66,7 @@ class PasteForm(TaggedForm):
             except UnreadableError as error:
                 self.add_error("text", explain(error.problem))
             else:
-                self.text = replace(text, tags=typed["tags"], address=typed["address"])
+                self.pasted = replace(text, tags=typed["tags"], address=typed["address"])
 
 
 class PageForm(forms.Form):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -107,7 +107,5 @@ def batch_for(user: Visitor, batch_id: UUID) -> tuple[Access, Batch]:
 
 def shelf_owners() -> QuerySet[User]:
     """A teacher who could reset one of these accounts could read what its owner keeps private."""
-    used = Q(learner__shelf__in=Document.objects.values("library")) | Q(
-        learner__shelf__in=Batch.objects.values("library")
-    )
-    return User.objects.filter(used)
+    documents, batches = (model.objects.filter(library__owner__user=OuterRef("pk")) for model in (Document, Batch))
+    return User.objects.filter(Exists(documents) | Exists(batches))

@@ -39,7 +39,7 @@ def clean_tags(names: Iterable[str]) -> list[str]:
 
 
 def from_plain(text: str, *, title: str = "", name: str = "") -> Text:
-    paragraphs = []
+    paragraphs: list[str] = []
     for block in re.split(r"\n\s*\n", "\n".join(text.splitlines())):
         lines = block.split("\n")
         is_wrapped = max(map(len, lines)) <= LONGEST_WRAPPED_LINE and not LIST_MARK.match(lines[-1])

@@ -39,7 +39,7 @@ def add(request: HttpRequest, library_id: UUID) -> HttpResponse:
             return redirect(batches.add_files(access, typed["files"], typed["tags"]))
         if not isinstance(form, PasteForm):
             return redirect(batches.add_links(access, typed["links"], typed["tags"]))
-        document, is_new = batches.add_pasted(access, form.text)
+        document, is_new = batches.add_pasted(access, form.pasted)
         messages.success(request, _("Added.") if is_new else _("The library already has this document. Here it is."))
         return redirect(document)
     recent = access.library.batches.filter(user=access.user).order_by("-created_at")[:RECENT_BATCHES]
