@@ -1,5 +1,6 @@
 """Hand files and links to the worker, and record what becomes of each."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -25,6 +26,9 @@ State = BatchItem.State
 # Up to these, a batch is a short job.
 FEW_ITEMS = 5
 FEW_BYTES = 2 * limits.MEGABYTE
+REMOVED_AT_ONCE = 500
+# SQLite keeps no queue of writers, so one that never paused would shut the students out.
+PAUSE_SECONDS = 0.02
 
 
 def add_files(access: Access, files: Sequence["File[bytes]"], tags: Sequence[str] = ()) -> Batch:
@@ -99,12 +103,17 @@ def add_pasted(access: Access, text: Text) -> tuple[Document, bool]:
     return document, is_new
 
 
-@transaction.atomic
 def undo(batch: Batch) -> None:
-    """Remove the documents that the batch added, and stop it."""
-    added = batch.items.filter(state=State.ADDED).values("document")
-    remove_documents(batch.library, Document.objects.filter(pk__in=added))
-    batch.delete()
+    """Remove the documents that the batch added, a few at a time, and stop it."""
+    added = batch.items.filter(state=State.ADDED, document__isnull=False).values_list("document", flat=True)
+    while True:
+        with transaction.atomic():
+            some = list(added[:REMOVED_AT_ONCE])
+            remove_documents(batch.library, Document.objects.filter(pk__in=some))
+            if len(some) < REMOVED_AT_ONCE:
+                batch.delete()
+                return
+        time.sleep(PAUSE_SECONDS)
 
 
 def delete_files(instance: Batch, **signal: object) -> None:

@@ -16,7 +16,7 @@ from eduadapt.jobs.running import JobError, Run
 from eduadapt.jobs.services import request_job
 from feedback.models import Batch, BatchItem
 from feedback.queries.batches import READ_MANY
-from feedback.services.batches import FEW_ITEMS, State, delete_files, record, record_fetched
+from feedback.services.batches import FEW_ITEMS, PAUSE_SECONDS, State, delete_files, record, record_fetched
 from feedback.texts.entries import Entry
 from feedback.texts.fetching import Page, fetch
 from feedback.texts.problems import Problem, UnreadableError
@@ -26,8 +26,6 @@ WRITTEN_AT_ONCE = 50
 FETCHED_AT_ONCE = 8
 # After this many links the job queues again, so that a long list of slow sites holds up no other work.
 LINKS_PER_TURN = 24
-# SQLite keeps no queue of writers, so one that never paused would shut the students out.
-PAUSE_SECONDS = 0.02
 ENDINGS = {"text/html": ".html", "application/xhtml+xml": ".html", "text/plain": ".txt", "text/markdown": ".md"}
 
 

@@ -41,7 +41,8 @@ def course(request: HttpRequest, course_id: UUID) -> HttpResponse:
 
 
 def _enter(library: Library, *, is_teacher: bool) -> HttpResponse:
-    return redirect(library)
+    is_to_read = not is_teacher and library.documents.exists()
+    return redirect("feedback:suggestions" if is_to_read else "feedback:library", library.pk)
 
 
 @require_safe

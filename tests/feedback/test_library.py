@@ -153,6 +153,7 @@ def test_a_batch_goes_on_after_a_crash_without_repeating_itself(
     assert [item.state for item in batch.items.all()] == ["added", "failed", "duplicate", "added", "duplicate"]
     assert library.documents.filter(tags__name="new").count() == 2
     assert not default_storage.exists(batch.files[0][1])
+    monkeypatch.setattr("feedback.services.batches.REMOVED_AT_ONCE", 1)
     client.post(url("undo_batch", batch))
     assert {each.title for each in library.documents.all()} == set(TEXTS)
 
@@ -222,3 +223,16 @@ def test_merging_students_moves_the_courses_ratings_and_leaves_the_shelf(teacher
         cells: student.learner,
         private: classmate.learner,
     }
+
+
+def test_a_students_search_is_ordered_and_marked_by_fit_and_a_teachers_is_not(client, teacher, student, library, cells):
+    run_waiting_jobs()
+    for user in (student, teacher):
+        rate_as(user, cells, 1)
+        rate_as(user, library.documents.get(title="Genes"), 3)
+    shown = {}
+    for user in (student, teacher):
+        client.force_login(user)
+        rows = client.get(url("library", library), {"search": "cells"}).context["documents"]
+        shown[user] = [(document.title, fit) for document, fit in rows]
+    assert shown == {student: [("Genes", "just right"), ("Cells", "too easy")], teacher: [("Cells", ""), ("Genes", "")]}
