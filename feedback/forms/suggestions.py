@@ -1,7 +1,7 @@
 import re
-from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from eduadapt import limits
@@ -20,9 +20,9 @@ class InterestsForm(forms.Form):
         error_messages={"invalid_choice": _("The topics have just changed. Please choose again.")},
     )
 
-    def __init__(self, *args: Any, learnt: Learnt, chosen: list[int] | None) -> None:
+    def __init__(self, sent: QueryDict | None = None, *, learnt: Learnt, chosen: list[int] | None) -> None:
         # A topic's number means something else after retraining.
-        super().__init__(*args, initial={"topics": [f"{learnt.topic_set_id}:{topic}" for topic in chosen or ()]})
+        super().__init__(sent, initial={"topics": [f"{learnt.topic_set_id}:{topic}" for topic in chosen or ()]})
         self.choices = [
             (f"{learnt.topic_set_id}:{topic}", learnt.names[topic] or ", ".join(learnt.terms[topic][:SHOWN_TERMS]))
             for topic in offered_topics(learnt)

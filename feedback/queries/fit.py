@@ -9,7 +9,6 @@ label = fit.label(document.pk)        # for `fit` in _document.html
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 
 import numpy as np
@@ -18,7 +17,7 @@ from django.utils.translation import gettext_lazy as _
 from numpy.typing import NDArray
 
 from eduadapt.accounts.models import Learner
-from feedback.difficulty import MEASURES, Documents, Elsewhere, Expectation, Network, Ratings, expect
+from feedback.difficulty import MEASURES, Elsewhere, Expectation, Network, Ratings, expect
 from feedback.difficulty.expectation import MOST_ELSEWHERE
 from feedback.difficulty.records import Array
 from feedback.models import Document, LearnerNetwork, Library, Placement
@@ -39,7 +38,7 @@ class Mark(TextChoices):
     TOO_HARD = "hard", _("too hard for you")
 
 
-def mark_of(stars: float) -> Mark:
+def mark_of(stars: float | np.floating) -> Mark:
     if stars < TOO_EASY_BELOW:
         return Mark.TOO_EASY
     return Mark.TOO_HARD if stars > TOO_HARD_ABOVE else Mark.JUST_RIGHT
@@ -108,18 +107,19 @@ def fit_for(library: Library, learner: Learner | None, learnt: Learnt | None = N
     learnt = learnt or learnt_about(library)
     if learner is None:
         return Fit(learnt, Ratings.of([]))
-    rated = list(current_ratings().filter(learner=learner).order_by("pk").values_list("document", "stars", "at"))
+    standing = current_ratings().filter(learner=learner).order_by("pk").values_list("document", "stars", "at")
+    rated = [(document, stars, at.timestamp()) for document, stars, at in standing if stars]
     rows = learnt.rows(each[0] for each in rated).tolist()
-    here = [(0, row, stars, at.timestamp()) for row, (_id, stars, at) in zip(rows, rated, strict=True) if row >= 0]
+    here = [(0, row, *each[1:]) for row, each in zip(rows, rated, strict=True) if row >= 0]
     others = [each for row, each in zip(rows, rated, strict=True) if row < 0]
     network = None
-    if library.method == Library.Method.NETWORK:
-        stored = LearnerNetwork.objects.filter(topic_set__pk=learnt.topic_set_id, learner=learner).first()
-        network = Network.from_json(stored.weights) if stored and here else None
+    if library.method == Library.Method.NETWORK and learnt.topic_set_id and here:
+        stored = LearnerNetwork.objects.filter(topic_set=learnt.topic_set_id, learner=learner).first()
+        network = Network.from_json(stored.weights) if stored else None
     return Fit(learnt, Ratings.of(here), _elsewhere(others[-MOST_ELSEWHERE:]), network)
 
 
-def _elsewhere(rated: list[tuple[int, int, datetime]]) -> Elsewhere | None:
+def _elsewhere(rated: list[tuple[int, int, float]]) -> Elsewhere | None:
     if not rated:
         return None
     ids, stars, times = zip(*rated, strict=True)
@@ -128,7 +128,7 @@ def _elsewhere(rated: list[tuple[int, int, datetime]]) -> Elsewhere | None:
     readability = np.zeros((len(ids), len(MEASURES)))
     for version in Placement.objects.filter(topic_set__library__in=libraries).values_list("version", flat=True):
         with suppress(Placement.DoesNotExist):
-            documents: Documents = placed_documents(version)
+            documents = placed_documents(version)
             rows = rows_in(documents, ids)
             readability[rows >= 0] = documents.readability[rows[rows >= 0]]
-    return Elsewhere(readability, np.array(stars), np.array([at.timestamp() for at in times]))
+    return Elsewhere(readability, np.array(stars), np.array(times))

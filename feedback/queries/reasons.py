@@ -10,8 +10,8 @@ from feedback.queries.fit import FAIRLY_SURE, GUESSING, Fit, Mark, mark_of
 
 # In stars.
 NOTICEABLE = 0.25
-# A text is said to be on an interest that makes up this much of it.
-LEAST_SHARE = 0.25
+# A text is said to be on a topic that makes up this much of it.
+LEAST_SHARE = 0.35
 MOST_PATTERNS = 5
 
 
@@ -55,7 +55,10 @@ def _certainty(fit: Fit, row: int) -> str:
     doubt = fit.expected.doubt[row]
     if doubt > GUESSING:
         return _("A guess, until you rate more texts like it.")
-    return _("Could be a star off.") if doubt > FAIRLY_SURE else _("Fairly sure, from the ratings so far.")
+    # A text with no clear topic averages over all of them, which only looks like certainty.
+    if doubt > FAIRLY_SURE or fit.learnt.documents.mixtures[row].max() < LEAST_SHARE:
+        return _("The estimate may be a star off.")
+    return _("Fairly sure, from the ratings so far.")
 
 
 def patterns(fit: Fit) -> list[tuple[str, str]]:
@@ -77,7 +80,5 @@ def _pattern(pattern: Pattern, labels: Sequence[str]) -> tuple[str, str]:
         claim = _("Texts on “%(topic)s” are %(verdict)s for you.")
     else:
         claim = _("Texts on “%(topic)s” with “%(second)s” are %(verdict)s for you; “%(topic)s” alone is %(alone)s.")
-    evidence = _(
-        "On average you gave %(count)d such texts %(mean).1f stars, and %(other_count)d others %(other_mean).1f."
-    )
+    evidence = _("Your %(count)d ratings of these average %(mean).1f stars, against %(other_mean).1f for the others.")
     return claim % values, evidence % values

@@ -87,8 +87,8 @@ def current_topics(run: Run, library: Library) -> TopicSet:
         return found or _store_topics(library, blank, blank.to_bytes(), no_documents(1), [""])
 
 
-def topic_model(topic_set_id: UUID | None) -> TopicModel | None:
-    stored = TopicWords.objects.filter(topic_set__pk=topic_set_id).first()
+def topic_model(topic_set_id: UUID) -> TopicModel | None:
+    stored = TopicWords.objects.filter(topic_set=topic_set_id).first()
     return TopicModel.from_bytes(stored.arrays) if stored else None
 
 
@@ -97,7 +97,7 @@ def train_topics(run: Run) -> None:
     if not (library := _library(run)):
         return
     before = learnt_about(library)
-    old_topics = topic_model(before.topic_set_id)
+    old_topics = topic_model(before.topic_set_id) if before.topic_set_id else None
     is_measured = old_topics is not None and old_topics.language == library.language
     measured = before.documents if is_measured else no_documents(1)
     ids: list[int] = []
@@ -137,11 +137,13 @@ def train_learners(run: Run) -> None:
     if not (library := _library(run)):
         return
     learnt = learnt_about(library)
+    if learnt.topic_set_id is None:
+        return  # The first training is still to come.
     learners = _Learners.trained(library, learnt.documents)
     with run.publishing():
         _lock(library)
         # Topics that were switched meanwhile brought learner models of their own.
-        if topic_set := TopicSet.objects.filter(pk=learnt.topic_set_id).first():  # type: ignore[misc]
+        if topic_set := TopicSet.objects.filter(pk=learnt.topic_set_id).first():
             learners.store(topic_set)
 
 
@@ -161,7 +163,7 @@ class _Learners:
         ratings = Ratings.of(
             (numbers.setdefault(learner, len(numbers)), row, stars, at.timestamp())
             for (learner, _, stars, at), row in zip(rated, rows_in(documents, (each[1] for each in rated)), strict=True)
-            if row >= 0
+            if row >= 0 and stars
         )
         networks = train_networks(documents, ratings) if library.method == Library.Method.NETWORK else {}
         comparison = compare(documents, ratings)

@@ -28,7 +28,7 @@ def prose(subject, number):
     return " ".join(f"We see the {' and the '.join(words[at : at + step])}." for at in range(0, len(words), step))
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def built(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock(), transaction.atomic():
         course = Course.objects.create(title="Science")
