@@ -13,7 +13,10 @@ REVERSED = {NARROWER: BROADER, SUBCLASS: SUPERCLASS, RELATED: RELATED}
 
 def of_topic(links: Links, topic: int) -> list[Relation]:
     """Its most salient concepts, each joined to another of them, or else to a wider one, or else to the topic."""
-    chosen = links.topics[topic][:DRAWN]
+    salient = links.topics[topic]
+    # After the first few, those that have a neighbour in common with them make a more connected picture.
+    near = {end for key in salient[: DRAWN // 2] for end in _ends(links, key)}
+    chosen = sorted(salient, key=lambda key: not near & _ends(links, key))[:DRAWN]
     touching = [each for key in chosen for each in links.relations[key]]
     wider = [each for each in touching if each.name in HIERARCHY and each.target in chosen]
     children = Counter(each.source for each in wider)
@@ -30,6 +33,11 @@ def of_topic(links: Links, topic: int) -> list[Relation]:
     return list(dict.fromkeys(fragment))
 
 
+def _ends(links: Links, key: str) -> set[str]:
+    """The concept and its neighbours."""
+    return {key, *(end for each in links.relations[key] for end in (each.source, each.target))}
+
+
 def around(links: Links, key: str) -> list[Relation]:
     """All of a concept's relations, as seen from it: wider concepts first, then those with most to read.
 
@@ -42,6 +50,5 @@ def around(links: Links, key: str) -> list[Relation]:
     stated.sort(key=lambda each: (each.name not in (BROADER, SUPERCLASS), -len(links.documents(each.target)[0])))
     if len(stated) >= DRAWN:
         return stated
-    known = {end for each in stated for end in (each.source, each.target)}
-    others = [Relation(key, COMPANION, each) for each in links.companions(key, DRAWN) if each not in known]
+    others = [Relation(key, COMPANION, each) for each in links.companions(key, DRAWN) if each not in _ends(links, key)]
     return [*stated, *others][:DRAWN]

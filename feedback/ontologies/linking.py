@@ -13,11 +13,11 @@ from feedback.ontologies.links import ABOUT, Links
 from feedback.ontologies.ontology import Concept, Ontology, key_of
 from feedback.ontologies.senses import Name, Senses, adjacency
 from feedback.topics import Floats, TopicModel
-from feedback.topics.lemmas import lemmas, zipf
+from feedback.topics.lemmas import lemma, lemmas, words, zipf
 from feedback.topics.model import DISTINCTNESS
 
 CONTEXT_TERMS = 100
-CONCEPTS_PER_TOPIC = 12
+CONCEPTS_PER_TOPIC = 20
 # A topic with fewer concepts than this is filled up with its own terms.
 FEWEST_CONCEPTS = 6
 # A concept belongs to a topic that has at least this share of its use in the topic that uses it most.
@@ -63,7 +63,7 @@ def link(ontology: Ontology, topics: TopicModel, sources: Iterable[Source]) -> L
     rows = np.array([len(names) + terms.index(term) for term in stand_ins], dtype=int)
     about = _aboutness(csr_array(vstack([spread, counts[rows]])), lengths)
     whole = Ontology([*ontology.concepts, *stand_ins.values()], ontology.relations)
-    return Links(whole, concepts, int(ids.max(initial=0)), about.indptr, ids[about.indices], about.data)
+    return Links(whole, concepts, int(ids.max(initial=0)), about.indptr.astype(int), ids[about.indices], about.data)
 
 
 def _count(
@@ -75,14 +75,17 @@ def _count(
     found, counts, ends = array("i"), array("f"), array("i", [0])
     for source in sources:
         # The empty word keeps a name from running on from the title.
-        words = [*lemmas(source.title, topics.language), ""] * IN_TITLE + lemmas(source.text, topics.language)
-        met: Counter[Name | str] = Counter(filter(rows.__contains__, words))
-        met.update(senses.mentions(words) if senses else ())
+        written = [*words(source.title), ""] * IN_TITLE + words(source.text)
+        met: Counter[Name | str] = Counter()
+        for word, count in Counter(written).items():
+            if word and (term := lemma(word, topics.language)) in rows:
+                met[term] += count
+        met.update(senses.mentions(written) if senses else ())
         found.extend(map(rows.__getitem__, met))
         counts.extend(met.values())
         ends.append(len(found))
         ids.append(source.id)
-        lengths.append(len(words))
+        lengths.append(len(written))
         mixtures.append(source.mixture)
     matrix = csr_array((np.array(counts), np.array(found), np.array(ends)), shape=(len(ids), len(wanted)))
     return np.array(ids, dtype=int), np.array(lengths), np.reshape(mixtures, (-1, topics.topics)), matrix.T.tocsr()
@@ -109,7 +112,8 @@ def _contexts(topics: TopicModel) -> Iterator[dict[str, float]]:
 def _salient_concepts(ontology: Ontology, language: str, uses: csr_array, mixtures: Floats) -> Iterator[list[str]]:
     """Ranked as a topic's terms are. A phrase or a rare word is used less than an everyday word, and says more."""
     used = uses.log1p() @ mixtures
-    telling = [(7 - zipf(each.label, language)) * min(len(each.label.split()), 2) for each in ontology.concepts]
+    labels = [each.label for each in ontology.concepts]
+    telling = [(7 - max(zipf(label, language), 3)) * (1.5 if " " in label else 1) for label in labels]
     scores = used * (telling / used.sum(axis=1).clip(1e-9) ** DISTINCTNESS)[:, None]
     scores[(used < OWN_SHARE * used.max(axis=1, keepdims=True)) | (used < 0.3)] = 0
     for column in scores.T:
@@ -119,7 +123,7 @@ def _salient_concepts(ontology: Ontology, language: str, uses: csr_array, mixtur
 
 def _aboutness(mentions: csr_array, lengths: NDArray[np.int_]) -> csr_array:
     """As in BM25, each further mention adds less, and a long text needs more of them."""
-    weights = mentions.astype(np.float32)
+    weights: csr_array = mentions.astype(np.float32)
     weights.data /= weights.data + 1 + lengths[weights.indices] / WORDS_PER_MENTION
     if weights.nnz:
         best = np.repeat(weights.max(axis=1).toarray().ravel(), np.diff(weights.indptr))

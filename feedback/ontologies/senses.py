@@ -7,7 +7,8 @@ extended glosses (Banerjee and Pedersen, 2003), scored as naive Bayes.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.preprocessing import normalize
 
 from feedback.ontologies.ontology import HIERARCHY, Concept, Ontology
-from feedback.topics.lemmas import count_terms, lemmas, zipf
+from feedback.topics.lemmas import count_terms, lemma, words, zipf
 
 Name = tuple[str, ...]  # lemmas
 STEPS = 6
@@ -47,7 +48,7 @@ class Senses:
         self._walk = _walk(ontology)
 
     def name(self, label: str) -> Name:
-        return tuple(lemmas(BRACKETS.sub(" ", label), self.language))
+        return tuple(_form(word, self.language) for word in words(BRACKETS.sub(" ", label)))
 
     def _names(self, concept: Concept) -> set[Name]:
         """An abbreviation in brackets is a name too. A word as common as "time" names nothing."""
@@ -59,21 +60,21 @@ class Senses:
             if 1 < len(name) <= LONGEST_NAME or (len(name) == 1 and count_terms(name[0], self.language))
         }
 
-    def mentions(self, words: Sequence[str]) -> Counter[Name]:
-        """In a text's lemmas. The longest name counts, so "cell wall" is no mention of "cell"."""
-        return Counter(self._scan(tuple(words)))
+    def mentions(self, written: Iterable[str]) -> Counter[Name]:
+        """Among a text's words. The longest name counts, so "cell wall" is no mention of "cell"."""
+        return Counter(self._scan(tuple(_form(word, self.language) for word in written)))
 
-    def _scan(self, words: Name) -> Iterator[Name]:
+    def _scan(self, forms: Name) -> Iterator[Name]:
         free = 0
-        for start, word in enumerate(words):
+        for start, word in enumerate(forms):
             if start >= free and (word,) in self._beginnings:
                 end = start + 1
-                while end <= len(words) and words[start:end] in self._beginnings:
-                    if words[start:end] in self.meanings:
+                while end <= len(forms) and forms[start:end] in self._beginnings:
+                    if forms[start:end] in self.meanings:
                         free = end
                     end += 1
                 if free > start:
-                    yield words[start:free]
+                    yield forms[start:free]
 
     def support(self, context: Mapping[str, float]) -> NDArray[np.float64]:
         """For each concept, how much likelier these weighted lemmas are near it than anywhere. 0 is no support."""
@@ -98,6 +99,14 @@ class Senses:
         is_everyday = len(name) == 1 and zipf(name[0], self.language) >= EVERYDAY
         is_astray = is_everyday & (scores.max(axis=1) < AT_HOME * candidates.max(axis=0)[best])
         return np.where(is_astray, -1, np.array(self.meanings[name])[best])
+
+
+@lru_cache(maxsize=300_000)
+def _form(word: str, language: str) -> str:
+    """The lemma, except that English nouns in -ing stay apart from their verbs: "layering" is not every "layer"."""
+    if not word or (language == "en" and word.lower().endswith(("ing", "ings"))):
+        return word.lower().removesuffix("s")
+    return lemma(word, language)
 
 
 def _walk(ontology: Ontology) -> csr_array:

@@ -20,6 +20,8 @@ from feedback.queries.learnt import learnt_about
 LATEST = 3
 # A learner has rated in a topic once its shares of their rated documents add up to this.
 TRIED = 0.5
+# Of each topic's concepts, in the lists above the map.
+SUMMARISED = 10
 KEPT_MAPS = 8
 FOUND = {Mark.TOO_EASY: _("found easy"), Mark.JUST_RIGHT: _("within reach"), Mark.TOO_HARD: _("too hard as yet")}
 LIKELY = {
@@ -64,6 +66,13 @@ class ConceptMap:
         tried: NDArray[np.float32] = self.fit.learnt.documents.mixtures[self.fit.ratings.documents].sum(axis=0)
         return tried
 
+    @cached_property
+    def _turns(self) -> NDArray[np.int_]:
+        """For each document, the place of the learner's rating among theirs, or -1."""
+        turns = np.full(len(self.fit.learnt.documents.ids), -1)
+        turns[self.fit.ratings.documents] = np.arange(len(self.fit.ratings))
+        return turns
+
     def standing(self, key: str) -> Standing:
         if key not in self._standings:
             self._standings[key] = self._judge(key)
@@ -77,11 +86,12 @@ class ConceptMap:
         ids, weights = self.links.documents(key)
         rows = self.fit.learnt.rows(ids)
         rows, weights = rows[rows >= 0], weights[rows >= 0]
-        if len(stars := ratings.stars[np.isin(ratings.documents, rows[weights >= ABOUT])][-LATEST:]):
+        turns = self._turns[rows[weights >= ABOUT]]
+        if len(stars := ratings.stars[np.sort(turns[turns >= 0])[-LATEST:]]):
             return Standing(concept, mark_of(stars.mean()), len(stars))
         known = weights * (self.tried >= TRIED)[self.fit.learnt.main_topics[rows]]
         if known.sum() > weights.sum() / 2:
-            return Standing(concept, mark_of(np.average(self.fit.stars[rows], weights=known)))
+            return Standing(concept, mark_of(float(np.average(self.fit.stars[rows], weights=known))))
         return Standing(concept)
 
     def reading(self, key: str) -> list[int]:
@@ -91,7 +101,7 @@ class ConceptMap:
 
     def marked(self, mark: Mark) -> list[Standing]:
         """The topics' concepts that have this mark: first those that were rated, and then the most salient."""
-        ranked = sorted((rank, key) for keys in self.links.topics for rank, key in enumerate(keys))
+        ranked = sorted((rank, key) for keys in self.links.topics for rank, key in enumerate(keys[:SUMMARISED]))
         standings = map(self.standing, dict.fromkeys(key for _rank, key in ranked))
         return sorted((each for each in standings if each.mark == mark), key=lambda each: not each.rated)
 

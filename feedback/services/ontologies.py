@@ -25,6 +25,8 @@ def stage_ontology(library: Library, name: str, content: bytes) -> OntologyFile:
         library=library, fingerprint=sha256(content).hexdigest(), defaults={"name": tidy(name), "source": content}
     )
     if not file.language:
+        # It may have failed only for its name's ending.
+        OntologyFile.objects.filter(pk=file.pk).update(name=tidy(name))
         request_job(READ_ONTOLOGY, str(file.pk))
     return file
 

@@ -40,7 +40,7 @@ def link_concepts(run: Run) -> None:
     if not (library := Library.objects.filter(pk=UUID(run.subject)).first()):
         return
     learnt = learnt_about(library)
-    if not learnt.has_topics or not (topics := topic_model(learnt.topic_set_id)):
+    if not (learnt.topic_set_id and learnt.has_topics) or not (topics := topic_model(learnt.topic_set_id)):
         return  # Training asks for this job again.
     parts = [_ontology_in(run, file) for file in library.ontology_files.filter(is_published=True)]
     whole = assemble(
@@ -48,7 +48,7 @@ def link_concepts(run: Run) -> None:
     )
     arrays = link(whole, topics, _sources(run, library, learnt)).to_bytes()
     with run.publishing():
-        if topic_set := TopicSet.objects.select_for_update().filter(pk__in=[learnt.topic_set_id]).first():
+        if topic_set := TopicSet.objects.select_for_update().filter(pk=learnt.topic_set_id).first():
             ConceptLinks.objects.update_or_create(topic_set=topic_set, defaults={"version": uuid4(), "arrays": arrays})
 
 

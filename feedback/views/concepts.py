@@ -84,7 +84,7 @@ def concept(request: HttpRequest, library_id: UUID, key: str) -> HttpResponse:
     context = {
         "standing": standing,
         "picture": relations and _picture(found, library_id, standing.concept.label, relations, centre=key),
-        "undrawn": max(len(relations) - fragments.DRAWN, 0),
+        "undrawn": max(len(relations[:MOST_OUTLINED]) - fragments.DRAWN, 0),
         "page": page,
         "reading": [(document, found.fit.label(document.pk)) for document in listed(access, page)],
     }
@@ -99,8 +99,7 @@ def _picture(
             return GraphNode(key, str(_("This topic")), shape="round")
         standing = found.standing(key)
         link = "" if key == centre else reverse("feedback:concept", args=[library_id, key])
-        shape = "double" if key == centre else "box"
-        return GraphNode(key, standing.concept.label, standing.words, link, standing.tone, shape)  # type: ignore[arg-type]
+        return GraphNode(key, standing.concept.label, standing.words, link, standing.tone, "box" if link else "double")
 
     edges = [
         GraphEdge(each.source, each.target, str(RELATIONS.get(each.name, each.name)))
