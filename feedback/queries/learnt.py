@@ -23,6 +23,14 @@ LABEL_TERMS = 3
 KEPT_LIBRARIES = 32
 
 
+class Placed(Documents):
+    @cached_property
+    def main_topics(self) -> NDArray[np.intp]:
+        """Kept with the arrays, since it takes milliseconds in a large library."""
+        largest: NDArray[np.intp] = self.mixtures.argmax(axis=1)
+        return largest
+
+
 @dataclass(frozen=True)
 class Learnt:
     """Topics are the columns of `documents.mixtures`, and their numbers hold only with this `topic_set_id`.
@@ -33,7 +41,7 @@ class Learnt:
     topic_set_id: UUID | None  # None until the worker has seen a first document
     terms: list[list[str]]  # each topic's salient lemmas. Before the first training there is one topic, with none.
     names: list[str]  # a teacher's, or ""
-    documents: Documents  # in order of id. Other requests share these arrays, so never write to them.
+    documents: Placed  # in order of id. Other requests share these arrays, so never write to them.
     model: Model
 
     @property
@@ -48,11 +56,10 @@ class Learnt:
             for name, terms in zip(self.names, self.terms, strict=True)
         ]
 
-    @cached_property
+    @property
     def main_topics(self) -> NDArray[np.intp]:
         """The largest topic of each document."""
-        largest: NDArray[np.intp] = self.documents.mixtures.argmax(axis=1)
-        return largest
+        return self.documents.main_topics
 
     def rows(self, document_ids: Iterable[int]) -> NDArray[np.intp]:
         """Each document's row, or -1 if it has none."""
@@ -86,28 +93,32 @@ def rows_in(documents: Documents, document_ids: Iterable[int]) -> NDArray[np.int
     return np.where(documents.ids[places] == ids, places, -1)
 
 
-def no_documents(topics: int) -> Documents:
-    return Documents(np.zeros(0, np.int64), np.zeros((0, len(MEASURES))), np.zeros((0, topics), np.float32))
+def no_documents(topics: int) -> Placed:
+    return Placed(np.zeros(0, np.int64), np.zeros((0, len(MEASURES))), np.zeros((0, topics), np.float32))
 
 
-def joined(*parts: Documents) -> Documents:
-    return Documents(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+def joined(*parts: Documents) -> Placed:
+    return Placed(*map(np.concatenate, zip(*map(_columns, parts), strict=True)))
 
 
-def only(documents: Documents, rows: NDArray) -> Documents:
-    return Documents(documents.ids[rows], documents.readability[rows], documents.mixtures[rows])
+def only(documents: Documents, rows: NDArray) -> Placed:
+    return Placed(*(column[rows] for column in _columns(documents)))
 
 
 def pack(documents: Documents) -> bytes:
-    file, order = io.BytesIO(), np.argsort(documents.ids)
-    np.savez(file, **{name: column[order] for name, column in vars(documents).items()})
+    file, rising = io.BytesIO(), only(documents, np.argsort(documents.ids))
+    np.savez(file, ids=rising.ids, readability=rising.readability, mixtures=rising.mixtures)
     return file.getvalue()
 
 
+def _columns(documents: Documents) -> tuple[NDArray, ...]:
+    return documents.ids, documents.readability, documents.mixtures
+
+
 @lru_cache(maxsize=KEPT_LIBRARIES)
-def placed_documents(version: UUID) -> Documents:
+def placed_documents(version: UUID) -> Placed:
     with np.load(io.BytesIO(Placement.objects.get(version=version).arrays)) as arrays:
-        return Documents(**arrays)
+        return Placed(**arrays)
 
 
 @lru_cache(maxsize=KEPT_LIBRARIES)

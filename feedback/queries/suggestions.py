@@ -11,7 +11,7 @@ from feedback.queries.learnt import Learnt
 FIRST_TEXTS = 3
 # Where the first texts lie between the easiest and the hardest. The very ends are often not prose at all.
 SPREAD = (0.1, 0.5, 0.9)
-SUGGESTIONS = 8
+SUGGESTIONS, SHORTLIST = 8, 2000
 RECENT_RATINGS = 30
 # Beside a chosen interest, which counts 1, any other topic counts this much, and twice that if it was read lately.
 OTHER_TOPIC = 0.05
@@ -40,15 +40,16 @@ def suggest(fit: Fit, interests: Sequence[int], *, without: Sequence[int] = ()) 
     """The rows of unrated texts that are relevant, slightly challenging and unlike each other, the best first."""
     mixtures = fit.learnt.documents.mixtures
     worth = suitability(fit.expected.ratings) * (mixtures @ _appeal(fit, interests).astype(mixtures.dtype))
-    is_open = fit.own_stars == 0
-    is_open[list(without)] = False
-    lengths = np.sqrt(np.einsum("dt,dt->d", mixtures, mixtures))
+    worth[[*fit.ratings.documents, *without]] = -1
+    rows = np.sort(np.argpartition(-worth, min(SHORTLIST, len(worth) - 1))[:SHORTLIST])
+    rows = rows[worth[rows] >= 0]
+    worth, directions = worth[rows], mixtures[rows] / np.linalg.norm(mixtures[rows], axis=1, keepdims=True)
     picked: list[int] = []
-    while len(picked) < SUGGESTIONS and is_open.any():
-        row = int(np.where(is_open, worth, -1).argmax())
-        picked.append(row)
-        is_open[row] = False
-        worth *= 1 - REPETITION * (mixtures @ mixtures[row]) / (lengths * lengths[row])
+    for _ in range(min(SUGGESTIONS, len(rows))):
+        best = worth.argmax()
+        picked.append(int(rows[best]))
+        worth *= 1 - REPETITION * (directions @ directions[best])
+        worth[best] = -1
     return picked
 
 

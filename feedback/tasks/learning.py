@@ -52,7 +52,7 @@ def place_documents(run: Run) -> None:
         return  # Training has just switched the topics, and has asked for this job again.
     old = learnt.documents
     missing = np.setdiff1d(ids, old.ids).tolist()
-    parts = [only(old, np.isin(old.ids, ids))]
+    parts: list[Documents] = [only(old, np.isin(old.ids, ids))]
     for texts in _texts(missing[:PLACED_PER_TURN]):
         parts.append(place(topics, list(texts), list(texts.values())))
     arrays = pack(joined(*parts))
