@@ -1,6 +1,7 @@
 """The concepts of a glossary: a row for each term."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -36,15 +37,15 @@ def read_glossary(entries: Sequence[Entry]) -> Ontology:
     keys: dict[str, str] = {}
     for entry in entries:
         label, definition = tidy(entry.term), tidy(entry.definition, DEFINITION_LENGTH)
-        key = key_of(f"{label.casefold()} {definition}")
-        keys.setdefault(label.casefold(), key)
+        key = key_of(f"{_folded(label)} {definition}")
+        keys.setdefault(_folded(label), key)
         concepts.append(Concept(key, label, definition, _names(entry.synonyms)[:MOST_SYNONYMS]))
 
     def key_for(name: str) -> str:
-        if name.casefold() not in keys:
-            keys[name.casefold()] = key_of(f"{name.casefold()} ")
-            concepts.append(Concept(keys[name.casefold()], name, is_stub=True))
-        return keys[name.casefold()]
+        if _folded(name) not in keys:
+            keys[_folded(name)] = key_of(f"{_folded(name)} ")
+            concepts.append(Concept(keys[_folded(name)], name, is_stub=True))
+        return keys[_folded(name)]
 
     relations = []
     for entry, concept in zip(entries, concepts[:], strict=True):
@@ -52,6 +53,10 @@ def read_glossary(entries: Sequence[Entry]) -> Ontology:
         relations += [Relation(key_for(name), NARROWER, concept.key) for name in _names(entry.broader, r"[;|\n]")]
         relations += [Relation(concept.key, RELATED, key_for(name)) for name in _names(entry.related)]
     return checked(assemble(concepts, relations))
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 def _names(cell: str, separators: str = r"[;|\n,]") -> list[str]:

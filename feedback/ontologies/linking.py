@@ -22,6 +22,8 @@ CONCEPTS_PER_TOPIC = 20
 FEWEST_CONCEPTS = 6
 # A concept belongs to a topic that has at least this share of its use in the topic that uses it most.
 OWN_SHARE = 0.5
+# It must also be used this much, beside the topic's salient terms. An ontology of another subject then links little.
+SALIENT_SHARE = 0.1
 # In mentions: one in a title, and one of a narrower concept, up to this many levels down.
 IN_TITLE, OF_NARROWER, LEVELS = 3, 0.3, 3
 WORDS_PER_MENTION = 250
@@ -43,11 +45,14 @@ def link(ontology: Ontology, topics: TopicModel, sources: Iterable[Source]) -> L
     names = list(senses.meanings) if senses else []
     ids, lengths, mixtures, counts = _count(sources, topics, senses, [*names, *terms])
 
-    uses = spread = counts[:0]
+    term_rows = {term: len(names) + place for place, term in enumerate(terms)}
+    spread = counts[:0]
     concepts: list[list[str]] = [[] for _ in salient]
     if senses:
         uses = spread = narrower = _resolve(senses, topics, counts, mixtures, len(ontology.concepts))
-        concepts = list(_salient_concepts(ontology, topics.language, uses, mixtures))
+        used = counts.log1p() @ mixtures
+        usual = [np.median([used[term_rows[term], topic] for term in own] or 0) for topic, own in enumerate(salient)]
+        concepts = list(_salient_concepts(ontology, topics.language, uses.log1p() @ mixtures, np.array(usual)))
         down = adjacency(ontology, of_hierarchy=True)
         for _ in range(LEVELS):
             narrower = down @ narrower
@@ -60,7 +65,7 @@ def link(ontology: Ontology, topics: TopicModel, sources: Iterable[Source]) -> L
         }
         for term in [each for each in own_terms if each not in taken] if len(keys) < FEWEST_CONCEPTS else ():
             keys.append(stand_ins.setdefault(term, Concept(key_of(f":{term}"), term)).key)
-    rows = np.array([len(names) + terms.index(term) for term in stand_ins], dtype=int)
+    rows = np.array([term_rows[term] for term in stand_ins], dtype=int)
     about = _aboutness(csr_array(vstack([spread, counts[rows]])), lengths)
     whole = Ontology([*ontology.concepts, *stand_ins.values()], ontology.relations)
     return Links(whole, concepts, int(ids.max(initial=0)), about.indptr.astype(int), ids[about.indices], about.data)
@@ -109,13 +114,15 @@ def _contexts(topics: TopicModel) -> Iterator[dict[str, float]]:
         yield dict(zip(terms, weights / weights.sum(), strict=True))
 
 
-def _salient_concepts(ontology: Ontology, language: str, uses: csr_array, mixtures: Floats) -> Iterator[list[str]]:
-    """Ranked as a topic's terms are. A phrase or a rare word is used less than an everyday word, and says more."""
-    used = uses.log1p() @ mixtures
+def _salient_concepts(ontology: Ontology, language: str, used: Floats, usual: Floats) -> Iterator[list[str]]:
+    """From `used` (concepts, topics) and the `usual` use of each topic's salient terms.
+
+    They are ranked as those terms are, except that a phrase or a rare word is used less and says more.
+    """
     labels = [each.label for each in ontology.concepts]
     telling = [(7 - max(zipf(label, language), 3)) * (1.5 if " " in label else 1) for label in labels]
     scores = used * (telling / used.sum(axis=1).clip(1e-9) ** DISTINCTNESS)[:, None]
-    scores[(used < OWN_SHARE * used.max(axis=1, keepdims=True)) | (used < 0.3)] = 0
+    scores[(used < OWN_SHARE * used.max(axis=1, keepdims=True)) | (used < SALIENT_SHARE * usual)] = 0
     for column in scores.T:
         best = np.argsort(-column, kind="stable")[:CONCEPTS_PER_TOPIC]
         yield [ontology.concepts[place].key for place in best if column[place] > 0]

@@ -1,5 +1,6 @@
 """An ontology as plain records, whatever it was read from."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +14,7 @@ NARROWER, SUBCLASS = ":narrower", ":subclass"
 HIERARCHY = (NARROWER, SUBCLASS)
 RELATED = ":related"
 LABEL_LENGTH, DEFINITION_LENGTH, MOST_SYNONYMS = 200, 1_000, 30
+UNSTORABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 
 
 class OntologyError(ValueError):
@@ -25,7 +27,7 @@ def key_of(identity: str) -> str:
 
 
 def tidy(words: str, length: int = LABEL_LENGTH) -> str:
-    line = "".join(filter(str.isprintable, " ".join(words[: 2 * length].split())))
+    line = UNSTORABLE.sub("", " ".join(words[: 2 * length].split()))
     return line if len(line) <= length else line[: length - 1] + "…"
 
 

@@ -50,7 +50,7 @@ def parse(content: bytes) -> rdflib.Graph:
     if is_xml:
         _check_entities(text)
     try:
-        graph.parse(data=text + "\n", format="xml" if is_xml else "turtle", publicID=BASE)
+        graph.parse(data=re.sub(r"\r\n?", "\n", text) + "\n", format="xml" if is_xml else "turtle", publicID=BASE)
     except OntologyError:
         raise
     # The parsers raise errors of every kind on a damaged file.

@@ -82,7 +82,7 @@ def test_a_file_that_names_a_concept_wins_over_one_that_only_refers_to_it():
         xml("marée", encoding="iso-8859-1"),
         gzip.compress(xml("marée")),
         xml("mar&e;e", '<!DOCTYPE rdf:RDF [<!ENTITY e "é">]>'),
-        f'\ufeff{PREFIXES}:a a skos:Concept; skos:prefLabel "marée" .'.encode(),
+        f'\ufeff{PREFIXES}:a a skos:Concept; skos:prefLabel "marée" .'.replace("\n", "\r").encode(),
     ],
     ids=["plain", "utf-16", "latin-1", "gzipped", "entity", "turtle with a byte order mark"],
 )
