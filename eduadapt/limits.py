@@ -68,6 +68,7 @@ MAX_READING_SECONDS = 60
 MAX_BATCH_SECONDS = 15 * 60
 MAX_READING_MEMORY = 1024 * MEGABYTE
 MAX_DOCUMENT_TAGS = 20
+MAX_LISTED_TEXTS = 30
 # Links that are added at once, and the fetching of one. A page's size is counted after decompression.
 MAX_BATCH_LINKS = 1_000
 MAX_SORTED_LINKS = 50

@@ -40,6 +40,22 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class Reading:
+    title: str
+    link: str
+    fit: str  # how it suits the reader, in words, or ""
+
+
+@dataclass(frozen=True)
+class Chore:
+    """A page for the site's administrators."""
+
+    purpose: "StrOrPromise"
+    label: "StrOrPromise"
+    route: str
+
+
+@dataclass(frozen=True)
 class HomePanel:
     template: str  # finds its values in `panel.context`
     context: dict[str, object]
@@ -56,6 +72,7 @@ activity_kinds: dict[str, ActivityKind] = {}
 course_tabs: dict[str, CourseTab] = {}
 # By its route, the label of each link in the site's menu for everyone who is signed in.
 site_links: "dict[str, StrOrPromise]" = {}
+chores: list[Chore] = []
 # By the length of a code that is typed into the one box for codes, the route that takes it.
 code_routes: dict[int, str] = {}
 
@@ -67,6 +84,15 @@ result_listeners: list[Callable[[UUID, set[UUID]], None]] = []
 
 # Called with the ids of an activity and a learner. Each returns that learner's activities which have it as a step.
 parent_finders: list[Callable[[UUID, UUID], "list[Activity]"]] = []
+
+# Called with the ids of a course and a learner, and the names of topics. Each returns what to read, by those names.
+reading_finders: list[Callable[[UUID, UUID, list[str]], dict[str, list[Reading]]]] = []
+
+
+def reading_for(course_id: UUID, learner_id: UUID, topics: list[str]) -> dict[str, list[Reading]]:
+    found = (finder(course_id, learner_id, topics) for finder in reading_finders if topics)
+    return {topic: reading for each in found for topic, reading in each.items()}
+
 
 # Each copies its app's part of a course for a new term, inside the copy's transaction and in no set order.
 course_copiers: list[Callable[["Copying"], None]] = []

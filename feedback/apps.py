@@ -1,5 +1,5 @@
 from django.apps import AppConfig
-from django.db.models.signals import post_delete, post_migrate, post_save, pre_delete
+from django.db.models.signals import post_delete, post_migrate, post_save, pre_delete, pre_save
 from django.utils.translation import gettext_lazy as _
 
 
@@ -10,16 +10,22 @@ class FeedbackConfig(AppConfig):
     def ready(self) -> None:
         from eduadapt import registry
         from eduadapt.jobs.kinds import register_job
+        from feedback.models.teaching import READING_LIST
         from feedback.queries.access import shelf_owners
         from feedback.queries.batches import READ_FEW, READ_MANY
+        from feedback.queries.course_topics import reading_for_topics
         from feedback.queries.learnt import PLACE, TRAIN_LEARNERS, TRAIN_TOPICS
         from feedback.queries.links import FORGET_LINKS, SORT_LINKS
         from feedback.queries.ontologies import LINK_CONCEPTS, READ_ONTOLOGY
+        from feedback.services.background import READ_CORPUS, delete_corpus_file
         from feedback.services.batches import delete_files
+        from feedback.services.copying import copy_reading
         from feedback.services.learning import forget_learner
         from feedback.services.libraries import move_reading
         from feedback.services.ontologies import relink_new_topics
+        from feedback.services.reading_lists import follow_course
         from feedback.services.search_index import make_search_index
+        from feedback.services.topics import follow_renaming
 
         post_migrate.connect(make_search_index, sender=self)
         post_delete.connect(delete_files, "feedback.Batch")
@@ -38,3 +44,19 @@ class FeedbackConfig(AppConfig):
         registry.course_tabs["reading"] = registry.CourseTab(_("Reading"), "feedback:course", is_for_students=True)
         registry.guarded_accounts.append(shelf_owners)
         registry.learner_mergers.append(move_reading)
+        registry.activity_kinds[READING_LIST] = registry.ActivityKind(
+            name=_("Reading list"),
+            create_label=_("New reading list"),
+            create_route="feedback:new_list",
+            report_route="feedback:list_report",
+        )
+        registry.fact_listeners.append(follow_course)
+        registry.fact_sources.append("feedback.queries.facts.reading_facts")
+        registry.reading_finders.append(reading_for_topics)
+        pre_save.connect(follow_renaming, "courses.Topic")
+        registry.course_copiers.append(copy_reading)
+        registry.demo_builders.append("feedback.demo.build")
+        register_job(READ_CORPUS, "feedback.tasks.background.read_corpus")
+        post_delete.connect(delete_corpus_file, "feedback.CorpusFile")
+        purpose = _("Help small reading libraries to find better topics.")
+        registry.chores.append(registry.Chore(purpose, _("Background texts"), "feedback:background"))

@@ -66,7 +66,10 @@ def start(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
 def result(request: HttpRequest, attempt: Attempt) -> HttpResponse:
     standing, answers = Standing(attempt.quiz, attempt.learner_id), marked_answers(attempt)
     shows_keys = standing.sees_keys_of(attempt)
+    outcome = result_context(attempt)
+    to_review = [topic.name for topic in outcome["topics"] if topic.answers and topic.gap]
     context = {
+        "reading": registry.reading_for(attempt.quiz.activity.course_id, attempt.learner_id, to_review),
         "standing": standing,
         "may_go_on": standing.open_estimate == attempt,
         "shows_keys": shows_keys,
@@ -74,7 +77,7 @@ def result(request: HttpRequest, attempt: Attempt) -> HttpResponse:
         # A teacher's comment is for the student, whether or not the keys are open.
         "answers": answers if shows_keys else [each for each in answers if each.by_hand and each.item.is_essay],
     }
-    return render(request, "assessment/result.html", result_context(attempt) | context)
+    return render(request, "assessment/result.html", outcome | context)
 
 
 @require_POST

@@ -1,3 +1,3 @@
-from feedback.admin import concepts, learning, library
+from feedback.admin import concepts, learning, library, teaching
 
-__all__ = ["concepts", "learning", "library"]
+__all__ = ["concepts", "learning", "library", "teaching"]

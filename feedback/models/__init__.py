@@ -12,6 +12,7 @@ from feedback.models.learning import (
 )
 from feedback.models.library import Document, Library, Rating, Tag
 from feedback.models.suggestions import Interests, Link, LinkList
+from feedback.models.teaching import CorpusFile, ListedText, ReadingList
 
 __all__ = [
     "Accuracy",
@@ -20,6 +21,7 @@ __all__ = [
     "Batch",
     "BatchItem",
     "ConceptLinks",
+    "CorpusFile",
     "Difficulty",
     "Document",
     "Interests",
@@ -27,9 +29,11 @@ __all__ = [
     "Library",
     "Link",
     "LinkList",
+    "ListedText",
     "OntologyFile",
     "Placement",
     "Rating",
+    "ReadingList",
     "Tag",
     "TopicSet",
     "TopicWords",

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from eduadapt.accounts.models import Learner
 from feedback.models import Document, Library, Tag
-from feedback.services import learning
+from feedback.services import learning, reading_lists
 from feedback.texts.addresses import address_key
 from feedback.texts.plain import Text, clean_tags, fingerprint, from_plain, opening
 
@@ -83,6 +83,7 @@ def edit_document(document: Document, *, title: str, tags: Iterable[str]) -> Non
 def remove_documents(library: Library, documents: QuerySet[Document]) -> None:
     if documents.filter(library=library).only("pk").delete()[0]:
         learning.documents_removed(library)
+        reading_lists.follow_removal(library)
 
 
 @transaction.atomic

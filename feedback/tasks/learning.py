@@ -7,6 +7,7 @@ from uuid import UUID, uuid4
 import numpy as np
 from django.db.models import Max
 
+from eduadapt import registry
 from eduadapt.jobs.running import Run
 from eduadapt.jobs.services import request_job
 from feedback.difficulty import MEASURES, Documents, Model, Network, Ratings
@@ -145,6 +146,9 @@ def train_learners(run: Run) -> None:
         # Topics that were switched meanwhile brought learner models of their own.
         if topic_set := TopicSet.objects.filter(pk=learnt.topic_set_id).first():
             learners.store(topic_set)
+        # Here rather than at each rating, so that a class's ratings share one refresh of its portraits.
+        if library.course_id:
+            registry.announce_facts(library.course_id)
 
 
 @dataclass(frozen=True)

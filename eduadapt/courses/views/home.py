@@ -38,6 +38,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "notices": registry.notices_for(taught),
         "progress": current_work([course for course in taught if not course.has_ended]),
         "is_student": bool(enrolled) or not has_role,
+        "chores": registry.chores,
         "other_teachers": user.is_superuser and User.objects.filter(is_teacher=True).exclude(pk=user.pk).count(),
     }
     return render(request, "courses/home.html", context)

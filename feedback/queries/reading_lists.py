@@ -1,0 +1,82 @@
+"""Reading lists, and who has rated their texts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from eduadapt.courses.models import Enrolment
+from eduadapt.courses.queries.access import Visitor
+from eduadapt.courses.queries.assignments import Audience
+from eduadapt.courses.queries.students import students_of
+from eduadapt.courses.queries.work import TO_DO, Status, Work
+from feedback.models import Document, ReadingList
+from feedback.queries.access import Access, library_for
+from feedback.queries.ratings import current_ratings
+
+
+def list_for(user: Visitor, list_id: UUID) -> tuple[Access, ReadingList]:
+    """For anyone in its course. Whether a student has been given it is for the caller to check."""
+    found = get_object_or_404(ReadingList.objects.select_related("activity__course__library"), pk=list_id)
+    return library_for(user, found.activity.course.library.pk), found
+
+
+def list_for_teacher(user: Visitor, list_id: UUID) -> tuple[Access, ReadingList]:
+    access, found = list_for(user, list_id)
+    if not access.is_teacher:
+        raise Http404
+    return access, found
+
+
+def texts_of(reading_list: ReadingList) -> QuerySet[Document]:
+    return Document.objects.filter(listings__reading_list=reading_list).order_by("listings").only("title")
+
+
+@dataclass(frozen=True)
+class Reader:
+    enrolment: Enrolment
+    work: Work
+    stars: list[int | None]  # for each text
+
+
+def students_given(reading_list: ReadingList) -> QuerySet[Enrolment]:
+    assignments = list(reading_list.activity.assignments.all())
+    students = students_of(reading_list.activity.course).filter(status=Enrolment.Status.ACTIVE)
+    if any(each.group_id is None and each.learner_id is None for each in assignments):
+        return students
+    by_group = students.filter(group__in=[each.group_id for each in assignments])
+    return by_group | students.filter(learner__in=[each.learner_id for each in assignments])
+
+
+def readers(reading_list: ReadingList, texts: Sequence[Document], students: Sequence[Enrolment]) -> list[Reader]:
+    activity, learners = reading_list.activity, [each.learner_id for each in students]
+    audience = Audience(activity.assignments.all())
+    results = {
+        each.learner_id: each for each in activity.results.filter(learner__in=learners).order_by("known_at", "pk")
+    }
+    stars: dict[UUID, dict[int, int | None]] = defaultdict(dict)
+    rated = current_ratings().filter(document__in=texts, learner__in=learners)
+    for learner, document, given in rated.values_list("learner", "document", "stars"):
+        stars[learner][document] = given
+    return [
+        Reader(
+            each,
+            Work(activity, audience.assignment_of(each.learner_id, each.group_id), results.get(each.learner_id)),
+            [stars[each.learner_id].get(text.pk) for text in texts],
+        )
+        for each in students
+    ]
+
+
+def reader_rows(reading_list: ReadingList) -> Iterator[list[object]]:
+    texts, states = list(texts_of(reading_list)), {TO_DO: _("To do"), **dict(Status.choices)}
+    yield [_("Student"), _("Number"), _("Group"), _("Status"), *(text.title for text in texts)]
+    for each in readers(reading_list, texts, list(students_given(reading_list))):
+        student = each.enrolment
+        number = student.number  # type: ignore[attr-defined]
+        yield [student.name, number, student.group, states[each.work.state], *each.stars]

@@ -1,0 +1,123 @@
+"""Make a reading list, read it, and see who has."""
+
+from typing import Literal
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from eduadapt.courses.queries.access import course_for_teacher, enrolment_for_student
+from eduadapt.courses.queries.assignments import assignment_for
+from eduadapt.courses.queries.progress import progress_of
+from eduadapt.tables import download
+from feedback.forms.teaching import TextsForm, TitleForm
+from feedback.models import ReadingList
+from feedback.queries.access import Access, library_for
+from feedback.queries.documents import listed
+from feedback.queries.fit import fit_for, mark_of
+from feedback.queries.reading_lists import list_for, list_for_teacher, reader_rows, readers, students_given, texts_of
+from feedback.queries.search import search
+from feedback.services import reading_lists
+from feedback.services.libraries import course_library
+from feedback.views.pages import library_page
+
+TEXTS_OFFERED, STUDENTS_SHOWN = 20, 100
+
+
+def new(request: HttpRequest, course_id: UUID) -> HttpResponse:
+    course = course_for_teacher(request.user, course_id)
+    form = TitleForm(request.POST or None)
+    if form.is_valid():
+        return redirect(reading_lists.create_list(course, form.cleaned_data["title"]))
+    access = library_for(request.user, course_library(course).pk)
+    return library_page(request, access, "feedback/teaching/new_list.html", "class", form=form)
+
+
+@require_safe
+def show(request: HttpRequest, list_id: UUID) -> HttpResponse:
+    access, found = list_for(request.user, list_id)
+    if access.is_teacher:
+        return _edit(request, access, found)
+    enrolment = enrolment_for_student(request.user, found.activity.course_id)
+    if not assignment_for(found.activity, enrolment):
+        raise Http404
+    # It may have reached them by a change of group, after they rated its texts.
+    reading_lists.record_finished(found, enrolment.learner_id)
+    texts = listed(access, found.texts.values_list("document", flat=True))
+    context = {"reading_list": found, "texts": texts, "work": readers(found, [], [enrolment])[0].work}
+    rated = sum(bool(each.own_stars) for each in texts)
+    return library_page(request, access, "feedback/teaching/read_list.html", "", rated=rated, **context)
+
+
+def _edit(request: HttpRequest, access: Access, found: ReadingList) -> HttpResponse:
+    chosen = list(found.texts.values_list("document", flat=True))
+    typed, others = request.GET.get("search", "").strip(), access.library.documents.exclude(pk__in=chosen)
+    ids = search(access.library, typed, among=others) if typed else others.order_by("-pk").values_list("pk", flat=True)
+    page = Paginator(ids, TEXTS_OFFERED).get_page(request.GET.get("page"))
+    fit = fit_for(access.library, None)
+    texts, offered = (
+        [
+            (each, row >= 0 and mark_of(fit.stars[row]))
+            for each, row in zip(some, fit.learnt.rows(x.pk for x in some), strict=True)
+        ]
+        for some in (listed(access, chosen), listed(access, page))
+    )
+    context = {
+        "texts": texts,
+        "offered": offered,
+        "page": page,
+        "search": typed,
+        "form": TitleForm(instance=found.activity),
+    }
+    return _list_page(request, access, found, "edit_list", **context)
+
+
+def _list_page(request: HttpRequest, access: Access, found: ReadingList, name: str, **context: object) -> HttpResponse:
+    context |= {"reading_list": found, "progress": progress_of([found.activity])}
+    return library_page(request, access, f"feedback/teaching/{name}.html", "class", **context)
+
+
+@require_POST
+def change(request: HttpRequest, list_id: UUID) -> HttpResponse:
+    access, found = list_for_teacher(request.user, list_id)
+    action = request.POST.get("action")
+    try:
+        if action == "delete":
+            reading_lists.delete_list(found)
+            messages.success(request, _("The reading list is deleted. Its texts stay in the library."))
+            return redirect(found.activity.course)
+        is_renaming = action == "rename"
+        form = TitleForm(request.POST) if is_renaming else TextsForm(request.POST, library=access.library)
+        if not form.is_valid():
+            raise ValidationError(form.errors.as_data())
+        if is_renaming:
+            found.activity.title = form.cleaned_data["title"]
+            found.activity.save(update_fields=["title"])
+        elif action == "remove":
+            reading_lists.take_off_list(found, form.cleaned_data["texts"])
+        else:
+            reading_lists.add_to_list(found, form.cleaned_data["texts"])
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    return redirect(found)
+
+
+@require_safe
+def report(request: HttpRequest, list_id: UUID) -> HttpResponse:
+    access, found = list_for_teacher(request.user, list_id)
+    texts = list(texts_of(found))
+    page = Paginator(students_given(found), STUDENTS_SHOWN).get_page(request.GET.get("page"))
+    return _list_page(
+        request, access, found, "readers", texts=texts, page=page, readers=readers(found, texts, list(page))
+    )
+
+
+@require_safe
+def export(request: HttpRequest, list_id: UUID, format: Literal["csv", "xlsx"]) -> HttpResponse:
+    found = list_for_teacher(request.user, list_id)[1]
+    return download({_("Ratings"): reader_rows(found)}, filename=str(found), format=format)
