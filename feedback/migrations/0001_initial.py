@@ -113,6 +113,21 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ReadingList",
+            fields=[
+                (
+                    "activity",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="reading_list",
+                        serialize=False,
+                        to="courses.activity",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Accuracy",
             fields=[
                 (
@@ -212,6 +227,29 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name_plural": "topic words",
             },
+        ),
+        migrations.CreateModel(
+            name="CorpusFile",
+            fields=[
+                (
+                    "corpus",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="file",
+                        serialize=False,
+                        to="feedback.backgroundcorpus",
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64)),
+                ("is_read", models.BooleanField(default=False)),
+                (
+                    "left_out",
+                    models.JSONField(
+                        blank=True, default=list, help_text="The name and problem of each part with no text."
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="BackgroundText",
@@ -496,6 +534,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ListedText",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "document",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="listings", to="feedback.document"
+                    ),
+                ),
+                (
+                    "reading_list",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="texts", to="feedback.readinglist"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Tag",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -573,6 +632,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="rating",
             constraint=models.CheckConstraint(condition=models.Q(("stars__range", (1, 5))), name="one_to_five_stars"),
+        ),
+        migrations.AddConstraint(
+            model_name="listedtext",
+            constraint=models.UniqueConstraint(fields=("reading_list", "document"), name="one_listing_per_text"),
         ),
         migrations.AddConstraint(
             model_name="tag",
