@@ -1,5 +1,6 @@
 """A student's pages before and after answering."""
 
+from typing import cast
 from uuid import UUID
 
 from django.contrib import messages
@@ -16,7 +17,7 @@ from assessment.models import Attempt
 from assessment.queries.access import attempt_for_student, quiz_for_student
 from assessment.queries.answers import marked_answers
 from assessment.queries.report import Entry
-from assessment.queries.results import result_context
+from assessment.queries.results import TopicStanding, result_context
 from assessment.queries.sheets import sheet_of
 from assessment.queries.standing import Standing
 from assessment.services import attempts
@@ -67,7 +68,7 @@ def result(request: HttpRequest, attempt: Attempt) -> HttpResponse:
     standing, answers = Standing(attempt.quiz, attempt.learner_id), marked_answers(attempt)
     shows_keys = standing.sees_keys_of(attempt)
     outcome = result_context(attempt)
-    to_review = [topic.name for topic in outcome["topics"] if topic.answers and topic.gap]
+    to_review = [topic.name for topic in cast(list[TopicStanding], outcome["topics"]) if topic.gap]
     context = {
         "reading": registry.reading_for(attempt.quiz.activity.course_id, attempt.learner_id, to_review),
         "standing": standing,
