@@ -31,7 +31,8 @@ class TopicsForm(forms.Form):
     topic_set = forms.UUIDField(widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, library: Library, learnt: Learnt) -> None:
-        super().__init__(*args, initial={"topic_set": learnt.topic_set_id})
+        super().__init__(*args)
+        self.fields["topic_set"].initial = learnt.topic_set_id
         names = Topic.objects.filter(course=library.course_id).values_list("name", flat=True)
         self.course_topics = [(name, name) for name in names]
         for topic, name in enumerate(learnt.names):

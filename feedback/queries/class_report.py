@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
@@ -70,7 +71,8 @@ class ClassReport:
     def __init__(self, library: Library) -> None:
         self.library, fit = library, fit_for(library, None)
         self.learnt = fit.learnt
-        rated = list(class_ratings(library).values_list("learner", "document", "stars"))
+        # As text, since making a UUID of each would be most of the page's cost.
+        rated = class_ratings(library).values_list(Cast("learner", TextField()), "document", "stars")
         self.ids = np.array(sorted(library.documents.values_list("pk", flat=True)), dtype=np.int64)
         numbers: dict[object, int] = {}
         table = np.array([(numbers.setdefault(who, len(numbers)), *rest) for who, *rest in rated], dtype=np.int64)

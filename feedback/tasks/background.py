@@ -12,7 +12,8 @@ from eduadapt import limits
 from eduadapt.jobs.running import Run
 from feedback.models import BackgroundText, CorpusFile
 from feedback.services.background import delete_corpus_file
-from feedback.tasks.batches import PAUSE_SECONDS, WRITTEN_AT_ONCE
+from feedback.services.batches import PAUSE_SECONDS
+from feedback.tasks.batches import WRITTEN_AT_ONCE
 from feedback.texts.plain import fingerprint, one_line
 from feedback.texts.problems import Problem
 from feedback.texts.reading import Reader

@@ -39,7 +39,7 @@ def report(request: HttpRequest, library_id: UUID) -> HttpResponse:
 @require_safe
 def export(request: HttpRequest, library_id: UUID, format: Literal["csv", "xlsx"]) -> HttpResponse:
     library = library_for_teacher(request.user, library_id).library
-    with timezone.override(library.course and library.course.time_zone):
+    with timezone.override(library.course.time_zone if library.course else None):
         name = _("%(course)s reading") % {"course": library}
         return download(report_sheets(ClassReport(library)), filename=name, format=format)
 
