@@ -9,15 +9,17 @@ class CurriculaConfig(AppConfig):
 
     def ready(self) -> None:
         from curricula.models.storyboards import STORYBOARD
+        from curricula.queries.access import administrator_panel, all_advisers
         from curricula.queries.course_storyboards import course_owner
         from curricula.queries.plans import student_panel
+        from curricula.queries.programme_storyboards import programme_owner
         from curricula.queries.storyboard_owners import owner_finders
         from curricula.queries.storyboards import storyboards_with_scene
         from curricula.queries.student_accounts import CODE_LENGTH
         from curricula.queries.trained import TRAIN
         from curricula.queries.transcript_changes import IMPORT, PREVIEW, TALLY
         from curricula.services.plans import RECHECK, request_recheck
-        from curricula.services.programmes import rule_listeners
+        from curricula.services.programmes import delete_storyboard_too, rule_listeners
         from curricula.services.standings import request_tally
         from curricula.services.storyboards import copy_storyboards
         from curricula.services.training import train_after_answers, train_after_erasure, train_after_rules
@@ -31,7 +33,10 @@ class CurriculaConfig(AppConfig):
             create_route="curricula:new_storyboard",
             report_route="curricula:storyboard_traffic",
         )
-        owner_finders.append(course_owner)
+        owner_finders.extend([course_owner, programme_owner])
+        post_delete.connect(delete_storyboard_too, self.get_model("EntryYear"))
+        registry.guarded_accounts.append(all_advisers)
+        registry.home_panels.append(administrator_panel)
         registry.parent_finders.append(storyboards_with_scene)
         registry.course_copiers.append(copy_storyboards)
         registry.learner_mergers.append(move_walks)

@@ -10,6 +10,7 @@ from curricula.models.storyboards import Storyboard
 from curricula.rules import LAST_TERM, Calendar, GradeScale
 from eduadapt.accounts.models import User
 
+CODE_LENGTH, NAME_LENGTH = 40, 200
 MOST_CREDITS = 10_000
 CREDITS = [MinValueValidator(0), MaxValueValidator(MOST_CREDITS)]
 TERM = [MinValueValidator(1), MaxValueValidator(LAST_TERM)]
@@ -47,14 +48,20 @@ class Programme(models.Model):
     def calendar(self) -> Calendar:
         return Calendar(tuple(self.seasons), frozenset(map(self.seasons.index, self.optional_seasons)))
 
+    def set_up(self, calendar: Calendar, scale: GradeScale) -> None:
+        self.seasons = list(calendar.seasons)
+        self.optional_seasons = [calendar.seasons[season] for season in sorted(calendar.optional)]
+        self.grades = [list(pair) for pair in scale.grades.items()]
+        self.lowest_points, self.highest_points, self.pass_mark = scale.lowest, scale.highest, scale.pass_mark
+
 
 class Subject(models.Model):
     """Transcripts and plans name it by its code, which is stored as `rules.code_key` gives it and never changes."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     programme = models.ForeignKey(Programme, on_delete=models.CASCADE, related_name="subjects")
-    code = models.CharField(_("code"), max_length=40)
-    name = models.CharField(_("name"), max_length=200, blank=True)
+    code = models.CharField(_("code"), max_length=CODE_LENGTH)
+    name = models.CharField(_("name"), max_length=NAME_LENGTH, blank=True)
     field = models.CharField(_("field"), max_length=100, blank=True)
 
     class Meta:

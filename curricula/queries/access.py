@@ -6,7 +6,9 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from curricula.models import EntryYear, Programme
+from eduadapt.accounts.models import User
 from eduadapt.courses.queries.access import Visitor
+from eduadapt.registry import HomePanel
 
 
 def programmes_advised(user: Visitor) -> QuerySet[Programme]:
@@ -21,3 +23,13 @@ def programme_for_adviser(user: Visitor, programme_id: UUID) -> Programme:
 def book_for_adviser(user: Visitor, book_id: UUID) -> EntryYear:
     books = EntryYear.objects.filter(programme__in=programmes_advised(user))
     return get_object_or_404(books.select_related("programme"), pk=book_id)
+
+
+def all_advisers() -> QuerySet[User]:
+    return User.objects.exclude(programmes_advised=None)
+
+
+def administrator_panel(user: User) -> HomePanel | None:
+    if not user.is_superuser:
+        return None
+    return HomePanel("curricula/programmes/_home.html", {"programmes": Programme.objects.prefetch_related("advisers")})

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from curricula.rules import Group, Kind, Need, Problem, Requisite, RuleBook, written
+from curricula.rules import Group, Kind, Need, Problem, Requisite, RuleBook, SubjectRule, written
 from curricula.rules.book import AND
 
 
@@ -50,6 +50,17 @@ def word_requisite(requisite: Requisite | None) -> str:
         return _("%(subject)s with at least %(minimum)s") % vars(need) if need.minimum else need.subject
 
     return written(requisite, name, lambda word: _("and") if word == AND else _("or"))
+
+
+def subject_row(rules: RuleBook, rule: SubjectRule) -> dict[str, object]:
+    """For `curricula/programmes/_subjects.html`."""
+    needs = [word_requisite(each) for each in (rule.prerequisites, rule.corequisites, rule.together)]
+    return {
+        "rule": rule,
+        "credits": word_credits(rule.credits),
+        "offered": word_seasons(rules, rule.offered),
+        "needs": needs,
+    }
 
 
 def word_seasons(rules: RuleBook, offered: frozenset[int]) -> str:

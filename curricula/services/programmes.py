@@ -5,12 +5,17 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.translation import gettext as _
 
+from curricula.analytics_csv import read_curriculum
 from curricula.models import ElectiveGroup, EntryYear, Listing, Programme, Storyboard, Subject
 from curricula.queries.programmes import read_rules
 from curricula.rules import RuleBook, SubjectRule, written
 from eduadapt.accounts.models import User
+from eduadapt.accounts.services import audit
+from eduadapt.tables import listed
 
 LIMITS = ("terms", "degree_credits", "most_credits", "fewest_credits", "retake")
 # Each is called with a programme whose rules have changed, inside that transaction.
@@ -18,13 +23,18 @@ rule_listeners: list[Callable[[Programme], object]] = []
 
 
 @contextmanager
-def changing(programme: Programme) -> Iterator[None]:
-    """Locks the programme, so that what is checked inside still holds when it is saved."""
+def locked(programme: Programme) -> Iterator[None]:
     with transaction.atomic():
-        version = uuid.uuid4()
-        Programme.objects.filter(pk=programme.pk).update(version=version)
+        Programme.objects.select_for_update(no_key=True).get(pk=programme.pk)
         yield
-        programme.version = version
+
+
+@contextmanager
+def changing(programme: Programme) -> Iterator[None]:
+    with locked(programme):
+        yield
+        programme.version = uuid.uuid4()
+        programme.save(update_fields=["version"])
         for listener in rule_listeners:
             listener(programme)
 
@@ -32,15 +42,9 @@ def changing(programme: Programme) -> Iterator[None]:
 @transaction.atomic
 def create_programme(title: str, rules: RuleBook, advisers: Iterable[User] = ()) -> Programme:
     """With `rules` as its first rule book, for `rules.entry_year`."""
-    programme = Programme.objects.create(
-        title=title,
-        seasons=list(rules.calendar.seasons),
-        optional_seasons=[rules.calendar.seasons[season] for season in sorted(rules.calendar.optional)],
-        grades=[list(pair) for pair in rules.scale.grades.items()],
-        lowest_points=rules.scale.lowest,
-        highest_points=rules.scale.highest,
-        pass_mark=rules.scale.pass_mark,
-    )
+    programme = Programme(title=title)
+    programme.set_up(rules.calendar, rules.scale)
+    programme.save()
     programme.advisers.set(advisers)
     _add_book(programme, rules)
     return programme
@@ -101,3 +105,52 @@ def store_subjects(book: EntryYear, rules: list[SubjectRule], details: Mapping[s
         unique_fields=["book", "subject"],
         update_fields=fields if details is None else [*fields, "details"],
     )
+
+
+@transaction.atomic
+def appoint_adviser(actor: User, programme: Programme, adviser: User) -> None:
+    programme.advisers.add(adviser)
+    audit.record(actor, audit.Action.ADVISER_ADDED, [adviser], programme.title)
+
+
+@transaction.atomic
+def remove_adviser(actor: User, programme: Programme, adviser: User) -> None:
+    programme.advisers.remove(adviser)
+    audit.record(actor, audit.Action.ADVISER_REMOVED, [adviser], programme.title)
+
+
+def import_curriculum(book: EntryYear, content: bytes, filename: str) -> int:
+    """Return how many subjects the file held. Raises `TableError`."""
+    with changing(book.programme):
+        curriculum = read_curriculum(content, filename, read_rules(book))
+        store_subjects(book, curriculum.subjects, curriculum.details)
+        book.details |= curriculum.titles
+        book.terms = max(book.terms, *(rule.usual_term or 0 for rule in curriculum.subjects))
+        book.save(update_fields=["details", "terms"])
+    return len(curriculum.subjects)
+
+
+def remove_subject(listing: Listing) -> None:
+    """From its book and that book's groups. The subject stays in the programme, since transcripts may name it."""
+    book, code = listing.book, listing.subject.code
+    with changing(book.programme):
+        if dependants := read_rules(book).dependants.get(code):
+            raise ValidationError(_("Take it out of these subjects' requisites first: %s.") % listed(dependants))
+        for group in book.groups.all():
+            group.subjects = [each for each in group.subjects if each != code]
+            group.save(update_fields=["subjects"])
+        listing.delete()
+
+
+def delete_entry_year(book: EntryYear) -> None:
+    with changing(book.programme):
+        if book.programme.entry_years.count() == 1:
+            raise ValidationError(_("A programme needs one rule book."))
+        if book.storyboard.versions.exclude(walks=None).exists():
+            raise ValidationError(_("Students have walked its storyboard, so it cannot be deleted."))
+        book.storyboard.delete()
+
+
+def delete_storyboard_too(instance: EntryYear, **_signal: object) -> None:
+    """For when a whole programme is deleted."""
+    Storyboard.objects.filter(pk=instance.storyboard_id).delete()

@@ -1,0 +1,42 @@
+"""What is wrong with a rule book itself, in words."""
+
+from django.utils.translation import gettext as _
+
+from curricula.queries.rule_wording import word_amount, word_problem
+from curricula.rules import CannotFillError, Plan, Record, RequisiteError, RuleBook, fill
+from curricula.rules.bottlenecks import cycles
+
+
+def word_cycles(rules: RuleBook) -> list[tuple[list[str], str]]:
+    text = _("No one could take these subjects, since each needs the next: %(ring)s.")
+    return [(ring, text % {"ring": " → ".join([*ring, ring[0]])}) for ring in cycles(rules)]
+
+
+def word_requisite_error(error: RequisiteError) -> str:
+    found = f"“{error.found}”" if error.found else _("the end")
+    return {
+        "subject": _("Expected a subject's code, but found %(found)s."),
+        "closing": _("Expected a closing bracket, but found %(found)s."),
+        "joint": _("Expected “and” or “or”, but found %(found)s."),
+        "brackets": _("Use brackets to show which comes first, “and” or “or”: A and (B or C)."),
+        "shallower": _("There are too many brackets inside each other."),
+    }[error.expected] % {"found": found}
+
+
+def try_rules(rules: RuleBook) -> tuple[int, list[str]]:
+    """The terms that a new student's filled plan takes, or else what stands in its way."""
+    small = [
+        _("“%(group)s” asks for %(amount)s, which is more than its electives come to.")
+        % {"group": group.name, "amount": word_amount(group, group.amount)}
+        for group in rules.groups
+        if sum(
+            group.worth(rules.subjects[code].credits) for code in group.subjects if not rules.subjects[code].required
+        )
+        < group.amount
+    ]
+    if small:
+        return 0, small
+    try:
+        return max(fill(rules, Record(), Plan()).terms.values(), default=0), []
+    except CannotFillError as error:
+        return 0, [word_problem(problem, rules).what for problem in error.problems]
