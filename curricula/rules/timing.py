@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from curricula.rules.book import needs_in
+from curricula.rules.book import AND, Joined, Requisite
 from curricula.rules.plans import LAST_TERM
 from curricula.rules.situation import NEVER, Situation, met_in
 
@@ -36,9 +36,20 @@ def latest_terms(situation: Situation, earliest: Mapping[str, float], due: Mappi
     for code in order + order:
         while latest[code] > earliest[code] and not situation.is_offered(code, latest[code]):
             latest[code] -= 1
-        before = {need.subject for need in needs_in(situation.before[code])}
-        for needed in situation.needed_by(code):
-            gap = needed in before
-            if needed in latest and earliest[needed] + gap <= earliest[code]:
-                latest[needed] = min(latest[needed], latest[code] - gap)
+        for gap, needed in (
+            (1, _soonest(situation.before[code], earliest)),
+            (0, _soonest(situation.by[code], earliest) + situation.beside[code]),
+        ):
+            for each in filter(latest.__contains__, needed):
+                latest[each] = min(latest[each], latest[code] - gap)
     return latest
+
+
+def _soonest(requisite: Requisite | None, earliest: Mapping[str, float]) -> list[str]:
+    """The subjects that meet a requisite first."""
+    if not isinstance(requisite, Joined):
+        return [requisite.subject] if requisite else []
+    parts = (
+        requisite.parts if requisite.word == AND else [min(requisite.parts, key=lambda part: met_in(part, earliest))]
+    )
+    return [code for part in parts for code in _soonest(part, earliest)]

@@ -23,9 +23,9 @@ from curricula.services import programmes
 from curricula.views.programmes import posted
 
 
-def book_page(request: HttpRequest, book: EntryYear, name: str, **context: object) -> HttpResponse:
-    context |= {"programme": book.programme, "tab": "rules", "book": book, "part": name}
-    return render(request, f"curricula/programmes/{name}.html", context)
+def book_page(request: HttpRequest, book: EntryYear, part: str, **context: object) -> HttpResponse:
+    context |= {"programme": book.programme, "tab": "rules", "book": book, "part": part}
+    return render(request, f"curricula/programmes/{part}.html", context)
 
 
 def _alone(request: HttpRequest, book: EntryYear) -> AbstractContextManager[None]:

@@ -52,7 +52,8 @@ def test_a_problem_says_what_where_and_how_to_mend_it():
     plan = Plan({"CS100": 1, "CS200": 1, "CS300": 2})
     said = [str(word_problem(each, computing())) for each in check(computing(), record(), plan).problems]
     assert said[0] == (
-        "CS200 Data structures, in term 1, needs CS100 first. Plan what it needs for an earlier term. Or move it to term 2."
+        "CS200 Data structures, in term 1, needs CS100 first. "
+        "Plan what it needs for an earlier term. Or move it to term 2."
     )
     assert "CS300 Algorithms is not offered in term 2, only in Fall." in said[1]
     assert "needs MA102 or ST200 first" in said[2]
@@ -86,9 +87,12 @@ def test_the_retake_rule_decides_whether_a_pass_stands(retake, stands):
 
 def test_waivers_substitutes_transfers_and_subjects_in_progress_count():
     rules = rule_book(
-        *map(subject, "WSTP"), subject("Z", "W and S and T >= B and P"), elective("E"), elective("F", "E"),
+        *map(subject, "WSTP"),
+        subject("Z", "W and S and T >= B and P"),
+        elective("E"),
+        elective("F", "E"),
         groups=(Group("Options", ("E", "F"), 1),),
-    )  # fmt: skip
+    )
     entries = took(0, "T", Outcome.TRANSFERRED), took(1, "E", "B"), took(2, "P", Outcome.PLANNED)
     past = record(*entries, waived=frozenset("W"), substitutions={"S": "E"})
     # E stands in for S, so it does not count for the group too.
@@ -136,8 +140,13 @@ def test_filling_names_a_subject_that_no_term_can_hold():
 
 def test_changes_swap_electives_and_move_or_trade_terms():
     rules = rule_book(
-        subject("A"), subject("B"), subject("C", "A"), *map(elective, "XY"), groups=(Group("G", ("X", "Y"), 1),), most_credits=6
-    )  # fmt: skip
+        subject("A"),
+        subject("B"),
+        subject("C", "A"),
+        *map(elective, "XY"),
+        groups=(Group("G", ("X", "Y"), 1),),
+        most_credits=6,
+    )
     changes = valid_changes(rules, record(), Plan({"A": 1, "B": 1, "C": 2, "X": 2}))
     assert [dict(each.added) for each in changes] == [{"Y": 2}, {"B": 2, "X": 1}]
 
