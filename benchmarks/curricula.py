@@ -1,9 +1,9 @@
 """Time the import of simulated transcripts, the training, the adviser's pages and a change on the board.
 
-    python benchmarks/curricula.py [--students 50000]
+    python -m benchmarks.curricula [--students 50000]
 
 One process plays both the web server and the worker, on a new SQLite site, so its peak memory covers both. Each
-student has 40 subjects over 8 terms, and one in five is still studying. Set OPENBLAS_NUM_THREADS=1, as the product does.
+student has 40 subjects over 8 terms, and one in five is still studying. Set OPENBLAS_NUM_THREADS=1, as `serve` does.
 """
 
 import argparse
@@ -11,7 +11,6 @@ import csv
 import os
 import resource
 import statistics
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -150,8 +149,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--students", type=int, default=50_000)
     students = parser.parse_args().students
-    # This file's own folder would hide the app of the same name.
-    sys.path[0] = str(Path(__file__).resolve().parent.parent)
     with tempfile.TemporaryDirectory() as home:
         for name in ("DATABASE_URL", "REDIS_URL"):
             os.environ.pop(name, None)
