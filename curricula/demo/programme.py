@@ -25,6 +25,9 @@ TERMS, USUAL_SUBJECTS, CREDITS = 6, 4, 4
 FORMER_COHORTS, FORMER_SIZE, PRESENT_SIZE = 4, 28, 12
 PRESENT_COHORTS = 2
 SCALE = SCALES["letters"]
+PASSES = [points for points in SCALE.grades.values() if points >= SCALE.pass_mark]
+# Nobody fails or leaves so early. A few who did would cut short the tree that students see.
+SHELTERED_TERMS = 2
 FALL, SPRING = frozenset({0}), frozenset({1})
 # Each field's name, and the scale of the questionnaire that tells of a talent for it.
 FIELDS = {
@@ -81,7 +84,7 @@ def build(term: Term) -> None:
     years = range(this_year - PRESENT_COHORTS - FORMER_COHORTS, this_year)
     rules = rule_book(years[0])
     programme = create_programme("BSc Computing (demo)", rules, [adviser])
-    scores = {}
+    scores: dict[str, dict[str, float]] = {}
     for year in years:
         # The present cohorts have the grades of their whole years, and plan from this one on.
         terms = 2 * (this_year - year) if year in years[-PRESENT_COHORTS:] else None
@@ -169,7 +172,8 @@ class _Student:
             taken = [code for code in due if not any(situation.faults(code, term, {}))][: USUAL_SUBJECTS + 1]
             grades = [self._sit(code, term, len(taken)) for code in taken]
             entries = entries + grades
-            if self.chance.random() < 0.005 + 0.1 * sum(each.outcome == Outcome.FAILED for each in grades):
+            failures = sum(each.outcome == Outcome.FAILED for each in grades)
+            if term > SHELTERED_TERMS and self.chance.random() < 0.005 + 0.15 * failures:
                 return Transcript(entries, Status.LEFT)
         return Transcript(entries, Status.STUDYING if terms else Status.LEFT)
 
@@ -179,5 +183,5 @@ class _Student:
     def _sit(self, code: str, term: int, load: int) -> Entry:
         level = 2.9 + self.ability + self.talents[code[:2]] + EASE[code] - 0.2 * (load > USUAL_SUBJECTS)
         drawn = self.chance.gauss(level, 0.5)
-        points = 0 if drawn < 1.5 else min(SCALE.grades.values(), key=lambda each: abs(each - drawn))
+        points = 0 if drawn < 1.5 and term > SHELTERED_TERMS else min(PASSES, key=lambda each: abs(each - drawn))
         return Entry(term, code, CREDITS, points, SCALE.outcome(points))

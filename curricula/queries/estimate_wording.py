@@ -83,8 +83,8 @@ def word_personal_evidence(found: PersonalEstimate) -> str:
 def word_paths_evidence(found: PathsEstimate, figures: Figures) -> str:
     if found.shared_terms:
         words = ngettext(
-            "The mean of %(students)s with the same subjects in the first term, of this plan's %(terms)s.",
-            "The mean of %(students)s with the same subjects in the first %(shared)s terms, of this plan's %(terms)s.",
+            "The mean of %(students)s with the same subjects in the first term. The plan has %(terms)s.",
+            "The mean of %(students)s with the same subjects in the first %(shared)s terms. The plan has %(terms)s.",
             found.shared_terms,
         )
     else:

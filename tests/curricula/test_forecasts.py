@@ -118,7 +118,7 @@ def test_a_suggestion_is_applied_with_one_click_unless_it_is_pinned(client, plan
     assert "Take HU100 Ethics instead of ST200 Statistics in Spring 2022. Expected GPA +0." in words(page)
     assert "patterns, not promises" in words(page)
     assert re.search(r"ST200 Statistics: about \d+ in 100 with such a record fail it", words(page))
-    assert re.search(r"About [6-9]\d in 100 with such a record finish", words(page))
+    assert re.search(r"(About [6-9]\d in 100|Nearly all) with such a record finish", words(page))
 
     form = next(each for each in page.text.split("<form") if 'value="apply"' in each).split("</form>")[0]
     after = client.post(url("plan_change", plan), dict(re.findall(r'name="(\w+)" value="([^"]*)"', form)), follow=True)
@@ -132,7 +132,7 @@ def test_a_change_within_the_noise_is_not_offered(client, plan, programme, untes
     grades = ({code: chance.choice("ABC") for code in HARD | EASY} for _ in range(30))
     store(programme, [graduate(HARD if n % 2 else EASY, "", **each) for n, each in enumerate(grades)])
     page = words(client.get(url("estimate", plan)))
-    assert page.count("No change that was tried gains more than chance") == 2
+    assert page.count("gains more than chance could explain") == 2
     assert "finish the degree" not in page
 
 
