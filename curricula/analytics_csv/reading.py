@@ -32,7 +32,7 @@ from eduadapt.tables.errors import refusal
 from eduadapt.tables.text import decode
 
 OTHER_HEADINGS = {ID: ("ID",), NAME: ("Name", "Course Title"), CREDITS: ("Credits",)}
-OUTCOMES = [[heading_key(f"{whose} Learning Outcomes")] for whose in ("Course", "Curriculum")]
+OUTCOMES = [heading_key(f"{whose} Learning Outcomes") for whose in ("Course", "Curriculum")]
 KEPT = (PREFIX, NUMBER, "Institution", "Canonical Name")
 
 
@@ -131,9 +131,9 @@ class _Reader:
         columns, is_additional = self._columns(Row(self.table.header_number, self.table.header)), False
         for row in self.table.rows:
             keys = [heading_key(cell) for cell in row.cells if cell]
-            if keys == [heading_key(ADDITIONAL)]:
+            if keys[0] == heading_key(ADDITIONAL):
                 is_additional = True
-            elif keys in OUTCOMES:
+            elif keys[0] in OUTCOMES:
                 text = _("Learning outcomes, from here on, are left out.")
                 self.notes.append(self.table.problem(text, row=row.number))
                 return

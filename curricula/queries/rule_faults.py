@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from curricula.queries.rule_wording import word_amount, word_problem
+from curricula.queries.rule_wording import word_problem
 from curricula.rules import CannotFillError, Plan, Record, RequisiteError, RuleBook, fill
 from curricula.rules.bottlenecks import cycles
 
@@ -25,17 +25,6 @@ def word_requisite_error(error: RequisiteError) -> str:
 
 def try_rules(rules: RuleBook) -> tuple[int, list[str]]:
     """The terms that a new student's filled plan takes, or else what stands in its way."""
-    small = [
-        _("“%(group)s” asks for %(amount)s, which is more than its electives come to.")
-        % {"group": group.name, "amount": word_amount(group, group.amount)}
-        for group in rules.groups
-        if sum(
-            group.worth(rules.subjects[code].credits) for code in group.subjects if not rules.subjects[code].required
-        )
-        < group.amount
-    ]
-    if small:
-        return 0, small
     try:
         return max(fill(rules, Record(), Plan()).terms.values(), default=0), []
     except CannotFillError as error:

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from itertools import islice, zip_longest
 
 from curricula.rules.book import RuleBook
-from curricula.rules.checking import credits_short
 from curricula.rules.plans import Change, Plan, Record
-from curricula.rules.progress import measure
+from curricula.rules.progress import credits_to_replace, measure
 from curricula.rules.situation import Situation
 
 
@@ -38,17 +37,8 @@ class _Editor:
         exceptions = {*situation.stands_for, *situation.record.substitutions}
         if subject.required or code in exceptions or code in situation.held:
             return
-        credits = self.progress.credits
-        total = credits.done + credits.in_progress + credits.planned
-        fewest = subject.credits
-        if not credits_short(situation, self.progress):
-            fewest -= total - situation.rules.degree_credits
-        tally = next((each for each in self.progress.groups if code in each.subjects), None)
-        group = tally.group if tally else None
-        if tally and group and group.in_credits:
-            fewest = max(
-                fewest, subject.credits - max(tally.done + tally.in_progress + tally.planned - tally.needed, 0)
-            )
+        fewest = credits_to_replace(situation, self.progress, code)
+        group = next((each.group for each in self.progress.groups if code in each.subjects), None)
         for other in group.subjects if group else self.subjects:
             is_new = other not in self.terms and other not in situation.held and other not in exceptions
             if is_new and not self.subjects[other].required and self.subjects[other].credits >= fewest:

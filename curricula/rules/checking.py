@@ -27,7 +27,7 @@ def report_on(situation: Situation, planned: Mapping[str, int]) -> Report:
         for term, load in progress.loads.items()
         if rules.is_over_limit(load)
     ]
-    return Report((*problems, *_gaps(situation, progress)), tuple(_notes(situation, terms, progress)), progress)
+    return Report((*problems, *gaps_in(situation, progress)), tuple(_notes(situation, terms, progress)), progress)
 
 
 def _of_subject(situation: Situation, code: str, terms: dict[str, int], loads: Mapping[int, float]) -> list[Problem]:
@@ -51,7 +51,7 @@ def _of_subject(situation: Situation, code: str, terms: dict[str, int], loads: M
     return [Problem(kind, code, term, parts.get(kind), better_term=better_term) for kind in kinds]
 
 
-def _gaps(situation: Situation, progress: Progress) -> Iterator[Problem]:
+def gaps_in(situation: Situation, progress: Progress) -> Iterator[Problem]:
     for code, rule in situation.rules.subjects.items():
         if rule.required and code not in progress.required.subjects:
             yield Problem(
@@ -60,13 +60,8 @@ def _gaps(situation: Situation, progress: Progress) -> Iterator[Problem]:
     for tally in progress.groups:
         if tally.short:
             yield Problem(Kind.GROUP_SHORT, amount=tally.short, group=tally.group)
-    if short := credits_short(situation, progress):
+    if (short := round(situation.rules.degree_credits - progress.credits.total, 6)) > 0:
         yield Problem(Kind.CREDITS_SHORT, amount=short)
-
-
-def credits_short(situation: Situation, progress: Progress) -> float:
-    credits = progress.credits
-    return max(round(situation.rules.degree_credits - credits.done - credits.in_progress - credits.planned, 6), 0)
 
 
 def _notes(situation: Situation, terms: dict[str, int], progress: Progress) -> Iterator[Problem]:

@@ -5,7 +5,9 @@ from random import Random
 
 from curricula.rules.allocation import clusters
 from curricula.rules.book import AND, Need, Requisite, needs_in
-from curricula.rules.progress import group_tallies, held_with, places_filled
+from curricula.rules.checking import gaps_in
+from curricula.rules.progress import credits_to_replace, held_with, measure, places_filled
+from curricula.rules.reports import Kind, Problem, Progress
 from curricula.rules.situation import NEVER, Situation, met_in
 from curricula.rules.timing import earliest_terms
 
@@ -19,6 +21,7 @@ class Chooser:
         self.earliest = earliest_terms(situation, [*fitting, *fixed], fixed)
         self.luck = {code: chance.uniform(0, 12) if chance else 0 for code in self.subjects}
         self.chosen: dict[str, None] = {}
+        self.obstacles: tuple[Problem, ...] = ()  # which no other choice would get round
 
     def _least_load(self, code: str) -> float:
         return sum(
@@ -34,33 +37,60 @@ class Chooser:
         for code, rule in self.subjects.items():
             if rule.required and code not in filled:
                 other = self.situation.record.substitutions.get(code, code)
-                self.chosen[other if self.is_possible(other) and not self.subjects[other].required else code] = None
+                self.chosen[other if self.is_possible(other) else code] = None
         self._support(list(self.chosen))
-        electives = []
-        while candidates := self._useful():
-            electives.append(min(candidates, key=self._cost))
-            self._support(electives[-1:])
+        everything = [code for code in self.subjects if code in self.chosen or self.is_possible(code)]
+        impossible = tuple(Problem(Kind.IMPOSSIBLE, code) for code in self.chosen if not self.is_possible(code))
+        self.obstacles = impossible or tuple(gaps_in(self.situation, self._measure(everything)))
+        electives = [] if self.obstacles else self._add_electives()
         self._unblock()
-        for code in electives:
-            if not any(each in self.chosen for each in self.situation.dependants[code]):
-                del self.chosen[code]
-                if self._useful():
-                    self.chosen[code] = None
+        self._drop_spare(electives)
         return list(self.chosen)
 
-    def _useful(self) -> list[str]:
-        """The subjects that may close the next gap. A group can also gain when one that overlaps it frees a subject."""
-        situation, groups = self.situation, self.situation.rules.groups
-        held = held_with(situation, self.chosen)
-        short = [at for at, each in enumerate(group_tallies(situation, places_filled(situation, held))) if each.short]
-        pools: list[Iterable[str]] = [
-            groups[at].subjects for at in sorted(short, key=lambda at: len(groups[at].subjects))
-        ]
-        pools += [groups[at].subjects for each in clusters(groups) if set(each) & set(short) for at in each]
-        if round(sum(credits for _, credits in held.values()), 6) < situation.rules.degree_credits:
-            pools.append(code for code, rule in self.subjects.items() if rule.credits)
-        open_pools = ([code for code in pool if code not in held and self.is_possible(code)] for pool in pools)
-        return next(filter(None, open_pools), [])
+    def _measure(self, codes: Iterable[str]) -> Progress:
+        return measure(self.situation, dict.fromkeys(codes, 0))
+
+    def _add_electives(self) -> list[str]:
+        added: list[str] = []
+        while gap := self._next_gap():
+            candidates, short, in_credits = gap
+            for code in sorted(candidates, key=self._cost):
+                if short > 0:
+                    added.append(code)
+                    self._support([code])
+                    short -= self.subjects[code].credits if in_credits else 1
+        return added
+
+    def _next_gap(self) -> tuple[list[str], float, bool] | None:
+        """The subjects that may close it, how much is short, and whether that is in credits."""
+        progress, groups = self._measure(self.chosen), self.situation.rules.groups
+        short = {at: each.short for at, each in enumerate(progress.groups) if each.short}
+        narrowest_first = sorted(short, key=lambda at: len(groups[at].subjects))
+        gaps = [(groups[at].subjects, short[at], groups[at].in_credits) for at in narrowest_first]
+        # A group also gains when one that overlaps it frees a subject.
+        wanted = {code for at in short for code in groups[at].subjects}
+        linked = [at for each in clusters(groups) if set(each) & set(short) for at in each]
+        linked.sort(key=lambda at: wanted.isdisjoint(progress.groups[at].subjects))
+        gaps += [(groups[at].subjects, groups[at].amount, groups[at].in_credits) for at in linked]
+        if (credits := self.situation.rules.degree_credits - progress.credits.total) > 0:
+            gaps.append((tuple(self.subjects), credits, True))
+        for pool, amount, in_credits in gaps:
+            if candidates := [
+                code for code in pool if code not in progress.credits.subjects and self.is_possible(code)
+            ]:
+                return candidates, amount, in_credits
+        return None
+
+    def _drop_spare(self, electives: list[str]) -> None:
+        progress = self._measure(self.chosen)
+        for code in reversed(electives):
+            is_needed = code in self.situation.stands_for or any(
+                each in self.chosen for each in self.situation.dependants[code]
+            )
+            is_counted = any(code in each.subjects and each.total - 1 < each.needed for each in progress.groups)
+            if not is_needed and not is_counted and credits_to_replace(self.situation, progress, code) <= 0:
+                del self.chosen[code]
+                progress = self._measure(self.chosen)
 
     def _cost(self, code: str) -> tuple[bool, float, bool]:
         extra = sum(self.subjects[each].credits for each in self._closure([code]) if each != code)

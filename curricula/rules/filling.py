@@ -55,6 +55,8 @@ def _best_try(
         chance = Random(number) if number > 1 else None
         chooser = Chooser(situation, fixed, chance)
         chosen = chooser.choose(planned)
+        if chooser.obstacles and not tries:
+            return {}, chooser.obstacles
         scheduler = _Scheduler(situation, chosen, planned, fixed, chance)
         terms = scheduler.run(evenly=number == 0)
         left_out = [Problem(Kind.IMPOSSIBLE, code) for code in chosen if code not in terms]

@@ -28,13 +28,21 @@ def held_with(situation: Situation, planned: Iterable[str]) -> Held:
 
 
 def places_filled(situation: Situation, held: Held) -> Held:
-    """By the subject in the rules whose place each takes. A substitute takes that place and no other."""
-    filling = dict(held)
-    for code, taken in situation.record.substitutions.items():
-        if taken in held and code not in situation.held:
-            filling[code] = held[taken]
-            if taken not in situation.record.substitutions or situation.record.substitutions[taken] not in held:
-                filling.pop(taken, None)
+    """By the subject in the rules whose place each takes.
+
+    A substitute takes that place and no other. One that is itself required keeps its own too, with its credits.
+    """
+    filling, subjects = dict(held), situation.rules.subjects
+    replaced = {
+        code: taken
+        for code, taken in situation.record.substitutions.items()
+        if taken in held and code not in situation.held
+    }
+    for code, taken in replaced.items():
+        is_required = taken in subjects and subjects[taken].required
+        filling[code] = (held[taken][0], 0) if is_required else held[taken]
+        if not is_required and taken not in replaced:
+            filling.pop(taken, None)
     return filling
 
 
@@ -65,3 +73,12 @@ def _tally(needed: float, counted: Held, group: Group | None = None) -> Tally:
         round(sum(worth for its, worth in counted.values() if its == state), 6) for state in State
     )
     return Tally(needed, done, in_progress, planned, {code: state for code, (state, _) in counted.items()}, group)
+
+
+def credits_to_replace(situation: Situation, progress: Progress, code: str) -> float:
+    """The fewest credits that must take a planned elective's place, for the degree's total and for its group."""
+    spare = progress.credits.total - situation.rules.degree_credits
+    for tally in progress.groups:
+        if code in tally.subjects and tally.group and tally.group.in_credits:
+            spare = min(spare, tally.total - tally.needed)
+    return situation.rules.subjects[code].credits - max(spare, 0)

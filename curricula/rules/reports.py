@@ -67,8 +67,12 @@ class Tally:
     group: Group | None = None
 
     @property
+    def total(self) -> float:
+        return round(self.done + self.in_progress + self.planned, 6)
+
+    @property
     def short(self) -> float:
-        return max(round(self.needed - self.done - self.in_progress - self.planned, 6), 0)
+        return max(round(self.needed - self.total, 6), 0)
 
 
 @dataclass(frozen=True)

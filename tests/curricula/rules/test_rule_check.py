@@ -104,6 +104,12 @@ def test_waivers_substitutes_transfers_and_subjects_in_progress_count():
     assert (Kind.PREREQUISITE, "F") not in found(rules, record(permitted=frozenset("F")), F=1)
 
 
+def test_a_required_subject_may_stand_in_for_another():
+    rules, past = rule_book(subject("A"), subject("B")), record(substitutions={"A": "B"})
+    plan = fill(rules, past, Plan())
+    assert (list(plan.terms), check(rules, past, plan).progress.credits.short) == (["B"], 0)
+
+
 def test_limits_are_problems_and_light_or_late_terms_are_notes():
     rules = rule_book(*map(subject, "ABCDE"), most_credits=6, fewest_credits=6, terms=2, degree_credits=18)
     report = check(rules, record(), Plan({"A": 1, "B": 1, "C": 1, "D": 2, "E": 3}))
