@@ -22,7 +22,7 @@ from eduadapt.jobs.running import run_waiting_jobs
 from sequences.ready_made.intelligences import INTELLIGENCES
 
 TERMS, USUAL_SUBJECTS, CREDITS = 6, 4, 4
-FORMER_COHORTS, FORMER_SIZE, PRESENT_SIZE = 4, 28, 12
+FORMER_COHORTS, FORMER_SIZE, PRESENT_SIZE = 4, 26, 10
 PRESENT_COHORTS = 2
 SCALE = SCALES["letters"]
 PASSES = [points for points in SCALE.grades.values() if points >= SCALE.pass_mark]
@@ -72,6 +72,7 @@ GROUPS = (
     Group("Second-year option", ("CS220", "CS221", "MA220"), 1),
     Group("Third-year option", ("CS320", "CS321", "HU320"), 1),
 )
+POPULAR = {"HU101", "CS220", "CS320"}
 OFFERED = {"CS220": SPRING, "CS320": FALL, "CS321": FALL}
 EASE = {code: ease for code, *_, ease in SUBJECTS}
 
@@ -178,7 +179,7 @@ class _Student:
         return Transcript(entries, Status.STUDYING if terms else Status.LEFT)
 
     def _liking(self, code: str) -> float:
-        return self.talents[code[:2]] + self.chance.gauss(0, 0.5)
+        return self.talents[code[:2]] + self.chance.gauss(0.6 * (code in POPULAR), 0.5)
 
     def _sit(self, code: str, term: int, load: int) -> Entry:
         level = 2.9 + self.ability + self.talents[code[:2]] + EASE[code] - 0.2 * (load > USUAL_SUBJECTS)
