@@ -76,11 +76,11 @@ def measure(students: int, file: Path) -> None:
     from django.urls import reverse
 
     from curricula.estimates import Entry, Outcome, Status, Transcript
+    from curricula.queries.trained import TRAIN
     from curricula.queries.transcript_changes import IMPORT, PREVIEW, TALLY
     from curricula.rules import Group, Need, RuleBook, SubjectRule
     from curricula.services.programmes import create_programme
     from curricula.services.student_accounts import link
-    from curricula.services.training import TRAIN
     from curricula.services.transcripts import store_transcripts
     from eduadapt.accounts.models import User
     from eduadapt.jobs.models import Job

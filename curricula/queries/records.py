@@ -1,13 +1,13 @@
 """Students of programmes, and what their transcripts say. Whatever a user may not see does not exist for them."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 from uuid import UUID
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
-from curricula.estimates import Entry, Outcome, Profile, Status, Transcript
+from curricula.estimates import Entry, Profile, Status, Transcript
 from curricula.models import Programme, ProgrammeStudent, Waiver
 from curricula.queries.access import programmes_advised
 from curricula.queries.programmes import season_months, term_name
@@ -69,7 +69,8 @@ class EntryReader:
     """Terms are numbered, and passes told from failures, by the programme's calendar and scale as they are now."""
 
     def __init__(self, programme: Programme) -> None:
-        self.seasons, self.scale = Seasons.of(season_months(programme.calendar)), programme.scale
+        self.seasons, scale = Seasons.of(season_months(programme.calendar)), programme.scale
+        self._outcome = cache(lambda points, stored: OUTCOMES[stored] if points is None else scale.outcome(points))
 
     def entries(self, packed: Packed, entry_year: int, first_season: int) -> list[Entry]:
         """In the order in which they are stored. Transfer credit is in term 0."""
@@ -80,6 +81,3 @@ class EntryReader:
             for number in [next(numbers) if term else 0]
             for subject, credits, _grade, points, outcome in rows
         ]
-
-    def _outcome(self, points: float | None, stored: int) -> Outcome:
-        return OUTCOMES[stored] if points is None else self.scale.outcome(points)

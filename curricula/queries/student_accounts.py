@@ -14,9 +14,9 @@ from curricula.transcripts import number_key
 from eduadapt.accounts.models import ExternalId, User
 from eduadapt.accounts.typed_codes import derived_code
 from eduadapt.courses.models import Course, Enrolment
-from eduadapt.courses.names import are_alike
+from eduadapt.courses.names import person_key
 
-CODE_LENGTH = 16
+CODE_LENGTH = 10
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def matches_for(programme: Programme, most: int) -> list[Match]:
 
 
 def _agree(student: ProgrammeStudent, account: User) -> bool:
-    return bool(student.name and account.name) and are_alike(student.name, account.name)
+    return bool(student.name) and set(person_key(student.name).split()) == set(person_key(account.name).split())
 
 
 def usable_codes() -> QuerySet[ClaimCode]:

@@ -43,9 +43,9 @@ def unlink(adviser: User, student: ProgrammeStudent) -> None:
 def _move(student: ProgrammeStudent, learner: Learner) -> None:
     old, student.learner = student.learner, learner
     student.save(update_fields=["learner"])
-    had_account, _kinds = old.external_ids.filter(source=student.id_source).delete()
-    # A learner who once had an account may have results in courses.
-    if not had_account:
+    old.external_ids.filter(source=student.id_source).delete()
+    # A learner whose account is gone may still have results in courses.
+    if not (old.user_id or old.enrolments.exists() or old.programme_places.exists()):
         old.delete()
 
 

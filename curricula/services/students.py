@@ -33,7 +33,8 @@ def change_student(student: ProgrammeStudent, fields: list[str]) -> None:
     student.save(update_fields=[*fields, "number_key"])
     Learner.objects.filter(pk=student.learner_id, user=None).update(name=student.name or student.number)
     ExternalId.objects.filter(learner=student.learner_id, source=student.id_source).update(value=student.number_key)
-    announce_transcripts(student.programme)
+    if set(fields) - {"name", "number"}:
+        announce_transcripts(student.programme)
 
 
 @transaction.atomic

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
+from typing import Any
 
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -154,7 +155,7 @@ def erase_drafts(programme: Programme, publishing: Publishing) -> None:
         Learner.objects.filter(programme_places__programme=programme, programme_places__is_draft=True),
         StoredTranscript.objects.filter(source__in=unpublished),
     ):
-        ids = list(drafts.values_list("pk", flat=True))
+        ids: list[Any] = list(drafts.values_list("pk", flat=True))
         for start in range(0, len(ids), BATCH):
             with publishing():
                 drafts.model.objects.filter(pk__in=ids[start : start + BATCH]).delete()
@@ -168,7 +169,7 @@ def store_transcripts(
     names: Mapping[str, str] | None = None,
 ) -> None:
     """Import plain values at once, as the demo does. `transcripts` and `names` are by student number."""
-    grades = {points: grade for grade, points in programme.scale.grades.items() if "+" not in grade or points % 1}
+    grades = {points: grade for grade, points in programme.scale.grades.items()}
     students = []
     for number, transcript in transcripts.items():
         lines = [

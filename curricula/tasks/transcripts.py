@@ -1,5 +1,8 @@
 """Read, import and tally transcripts."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from uuid import UUID
 
 from django.core.files.storage import default_storage
@@ -15,6 +18,18 @@ from eduadapt.tables import TableError
 READING_SHARE = 0.4
 
 
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """Millions of lines hold no cycles, and searching them for some would take a third of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_collecting_rarely()
 def preview(run: Run) -> None:
     if record := TranscriptImport.objects.filter(pk=UUID(run.subject), preview__isnull=True, problems=[]).first():
         work_out_preview(record, run.report)
@@ -22,6 +37,7 @@ def preview(run: Run) -> None:
             record.save(update_fields=["preview", "problems"])
 
 
+@_collecting_rarely()
 def import_transcripts(run: Run) -> None:
     waiting = TranscriptImport.objects.filter(programme=UUID(run.subject), published_at=None).exclude(confirmed_at=None)
     while record := waiting.select_related("programme").order_by("confirmed_at").first():
@@ -40,6 +56,7 @@ def import_transcripts(run: Run) -> None:
         default_storage.delete(record.path)
 
 
+@_collecting_rarely()
 def tally(run: Run) -> None:
     if programme := Programme.objects.filter(pk=UUID(run.subject)).first():
         standings.tally(programme, run.publishing)

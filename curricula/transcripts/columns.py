@@ -26,7 +26,7 @@ class Cells(NamedTuple):
     title: str = "course title, course name, subject title, subject name, module title, module name, unit title, title"
     field: str = "field"
     status: str = "graduated, student status, degree status, programme status, program status"
-    entry_year: str = "entry year, year of entry, catalog year, catalogue year, admit year, cohort"
+    entry_year: str = "entry year, year of entry, catalog year, catalogue year, admit year"
 
 
 HEADINGS = {role: names.split(",") for role, names in Cells()._asdict().items()}

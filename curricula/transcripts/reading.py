@@ -218,7 +218,7 @@ def _status(cell: str) -> tuple[Status, bool]:
 
 
 def _entry_year(cell: str) -> int | None:
-    """None for a cohort that is named in another way."""
+    """None where the cell holds no year of four digits."""
     found = re.search(r"(?<!\d)(19|20)\d\d(?!\d)", cell)
     return int(found[0]) if found else None
 

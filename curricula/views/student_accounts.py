@@ -98,10 +98,9 @@ def student_account(request: HttpRequest, student_id: UUID) -> HttpResponse:
     student = student_for_adviser(request.user, student_id)
     if "unlink" in request.POST:
         unlink(signed_in(request), student)
-        messages.success(request, _("That account can no longer see this record."))
     elif student.learner.user is None:
         issue_claim_codes(signed_in(request), [student])
-    return redirect(student)
+    return redirect(f"{student.get_absolute_url()}#account")
 
 
 @login_not_required

@@ -79,7 +79,7 @@ def new_student(request: HttpRequest, programme_id: UUID) -> HttpResponse:
     if form.is_valid():
         student = students.add_student(programme, **form.cleaned_data)
         issue_claim_codes(signed_in(request), [student])
-        messages.success(request, _("The student is added. Give them their code, and they can start to plan."))
+        messages.success(request, _("The student is added. Give them the code below, so that they can plan."))
         return redirect(student)
     return render(
         request, "curricula/advising/student_form.html", {"programme": programme, "tab": "students", "form": form}

@@ -5,11 +5,11 @@ from curricula.estimates import Status
 from curricula.models import ProgrammeStudent, StoredTranscript
 from curricula.queries import transcript_changes
 from curricula.queries.records import history_of, term_namer
+from curricula.queries.trained import TRAIN
 from curricula.queries.transcript_changes import IMPORT
 from curricula.services import transcripts
 from curricula.services.plans import RECHECK
 from curricula.services.students import add_student
-from curricula.services.training import TRAIN
 from curricula.transcripts import LETTERS, read_transcripts
 from eduadapt import limits
 from eduadapt.accounts.models import Learner
