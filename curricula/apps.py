@@ -9,7 +9,7 @@ class CurriculaConfig(AppConfig):
 
     def ready(self) -> None:
         from curricula.models.storyboards import STORYBOARD
-        from curricula.queries.access import administrator_panel, all_advisers
+        from curricula.queries.access import administrator_panel, adviser_panel, all_advisers
         from curricula.queries.course_storyboards import course_owner
         from curricula.queries.plans import student_panel
         from curricula.queries.programme_storyboards import programme_owner
@@ -36,7 +36,7 @@ class CurriculaConfig(AppConfig):
         owner_finders.extend([course_owner, programme_owner])
         post_delete.connect(delete_storyboard_too, self.get_model("EntryYear"))
         registry.guarded_accounts.append(all_advisers)
-        registry.home_panels.append(administrator_panel)
+        registry.home_panels.extend([adviser_panel, administrator_panel])
         registry.parent_finders.append(storyboards_with_scene)
         registry.course_copiers.append(copy_storyboards)
         registry.learner_mergers.append(move_walks)

@@ -71,8 +71,8 @@ class SubjectForm(forms.ModelForm):
         self.fields["offered"].choices = list(enumerate(self.rules.calendar.seasons))  # type: ignore[attr-defined]
         if instance.subject_id:
             self.fields["code"].disabled = True
-            self.initial |= {name: getattr(instance, name) for name in (*KINDS, "offered")}
-            self.initial |= {name: getattr(instance.subject, name) for name in ("code", "name", "field")}
+            self.initial.update({name: getattr(instance, name) for name in (*KINDS, "offered")})
+            self.initial.update({name: getattr(instance.subject, name) for name in ("code", "name", "field")})
 
     def clean_code(self) -> str:
         code = code_key(self.cleaned_data["code"])
@@ -112,7 +112,8 @@ class SubjectForm(forms.ModelForm):
             for need in needs:
                 self._check_grade(kind, need.minimum)
         if not self.errors:
-            self.rule = SubjectRule(**given | {"offered": frozenset(given["offered"])})
+            given["offered"] = frozenset(given["offered"])
+            self.rule = SubjectRule(**given)
             changed = replace(self.rules, subjects={**self.rules.subjects, self.rule.code: self.rule})
             for _ring, words in word_cycles(changed):
                 self.add_error("prerequisites", words)

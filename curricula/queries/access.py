@@ -33,3 +33,8 @@ def administrator_panel(user: User) -> HomePanel | None:
     if not user.is_superuser:
         return None
     return HomePanel("curricula/programmes/_home.html", {"programmes": Programme.objects.prefetch_related("advisers")})
+
+
+def adviser_panel(user: User) -> HomePanel | None:
+    programmes = list(programmes_advised(user))
+    return HomePanel("curricula/programmes/_advised.html", {"programmes": programmes}) if programmes else None

@@ -69,7 +69,8 @@ def _search(groups: Sequence[Group], credits: Mapping[str, float]) -> dict[str, 
 
     needs = np.array([group.amount for group in groups], dtype=float) * units
     stack: list[tuple[float, int, Floats, dict[str, int]]] = [(bound(0, needs), 0, needs, {})]
-    least, best, seen = np.inf, {}, set()
+    seen: set[tuple[int, bytes]] = set()
+    least, best = np.inf, {}
     while stack and (len(seen) < MOST_STEPS or least == np.inf):
         short, position, needs, chosen = stack.pop()
         if short >= least or (state := (position, needs.tobytes())) in seen:

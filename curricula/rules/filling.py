@@ -15,6 +15,8 @@ from curricula.rules.situation import NEVER, Situation, met_in
 from curricula.rules.timing import earliest_terms, latest_terms
 
 TRIES = 12
+# Over all tries, so that a huge plan gets fewer.
+MOST_PLACINGS = 800
 
 
 class CannotFillError(Exception):
@@ -49,7 +51,7 @@ def _best_try(
     situation: Situation, planned: Mapping[str, int], fixed: Mapping[str, int]
 ) -> tuple[dict[str, int], tuple[Problem, ...]]:
     """The first try spreads credits evenly, the second packs them, and the rest also vary the choices and order."""
-    tries = []
+    tries: list[tuple[tuple[int, int, int], dict[str, int], tuple[Problem, ...]]] = []
     on_time = max([situation.rules.terms, *planned.values()])
     for number in range(TRIES):
         chance = Random(number) if number > 1 else None
@@ -64,6 +66,8 @@ def _best_try(
         last = max(terms.values(), default=0)
         tries.append(((len(problems), last, number), terms, problems))
         if not problems and last <= max(on_time, scheduler.horizon):
+            break
+        if number and number * len(chosen) > MOST_PLACINGS:
             break
     return min(tries)[1:]
 

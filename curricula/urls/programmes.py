@@ -11,6 +11,7 @@ urlpatterns = [
     path(f"{ONE}advisers/<int:user_id>/remove/", programmes.remove_adviser, name="remove_adviser"),
     path(f"{ONE}settings/", programmes.settings_page, name="programme_settings"),
     path(f"{ONE}rules/", rule_books.newest_rules, name="programme"),
+    path("degrees/<uuid:student_id>/storyboard/", rule_books.own_storyboard, name="own_storyboard"),
     path(BOOK, rule_books.rules_page, name="rules"),
     path(f"{BOOK}bottlenecks/", rule_books.bottlenecks_page, name="bottlenecks"),
     path(f"{BOOK}new-subject/", rule_books.subject_page, name="new_subject"),

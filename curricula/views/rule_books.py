@@ -12,9 +12,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from curricula.forms.rule_books import GroupForm, LimitsForm, NewYearForm, SubjectForm
-from curricula.models import ElectiveGroup, EntryYear, Listing
+from curricula.models import ElectiveGroup, EntryYear, Listing, Storyboard
 from curricula.queries.access import book_for_adviser, programme_for_adviser
 from curricula.queries.programmes import book_id_for, rules_for
+from curricula.queries.records import student_for_self
 from curricula.queries.requisite_pictures import requisite_picture
 from curricula.queries.rule_faults import try_rules
 from curricula.queries.rule_wording import subject_row, word_amount
@@ -40,6 +41,12 @@ def subject_links(book: EntryYear) -> dict[str, str]:
 
 def newest_rules(request: HttpRequest, programme_id: UUID) -> HttpResponse:
     return rules_page(request, book_id_for(programme_for_adviser(request.user, programme_id)))
+
+
+def own_storyboard(request: HttpRequest, student_id: UUID) -> HttpResponse:
+    """A student's way to the storyboard of their entry year."""
+    student = student_for_self(request.user, student_id)
+    return redirect(Storyboard.objects.get(entry_year=book_id_for(student.programme, student.entry_year)))
 
 
 def rules_page(request: HttpRequest, book_id: UUID) -> HttpResponse:

@@ -67,6 +67,7 @@ def test_a_new_subject_is_in_the_rules_at_once_and_plans_are_rechecked(client, b
     rule = rules_now().subjects["AI1"]
     assert (written(rule.prerequisites), rule.offered, rule.required) == ("MA101 >= B and (CS100 or HU100)", {1}, False)
     assert "AI1 &lt;b&gt;AI" in page
+    assert "AI1 &lt;b&gt;AI" in client.get(url("new_group", book)).text
     assert heard == [book.programme]
 
 
@@ -158,5 +159,6 @@ def test_students_walk_the_storyboard_of_their_own_entry_year(client, book, stud
     facts = owner_of(book.storyboard_id).facts(student.learner.pk)
     assert [key for key, fact in facts.items() if fact.done] == ["MA101"]
     client.force_login(student)
-    assert client.get(book.storyboard.get_absolute_url()).status_code == 200
+    assert url("own_storyboard", place) in client.get("/").text
+    assert "Computing, 2020" in client.get(url("own_storyboard", place), follow=True).text
     assert client.get(later.storyboard.get_absolute_url()).status_code == 404
