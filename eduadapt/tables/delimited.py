@@ -39,16 +39,18 @@ def split_off_separator(text: str, headings: Collection[str]) -> tuple[str, str]
     return best, text
 
 
-def read_records(text: str, separator: str, filename: str, most_rows: int) -> Iterator[list[str]]:
+def read_records(text: str, separator: str, filename: str, *, is_long: bool = False) -> Iterator[list[str]]:
     """Every row's cells, empty rows included."""
     ended = False
+    most_rows = limits.MAX_LONG_TABLE_ROWS if is_long else limits.MAX_ROWS
+    most_lines = most_rows + 1 if is_long else limits.MAX_SAVED_LINES
 
     def lines() -> Iterator[str]:
         nonlocal ended
         # StringIO would hold a second copy, at four bytes a character.
         for count, found in enumerate(LINE.finditer(text), start=1):
             line = found[0]
-            if count > max(limits.MAX_SAVED_LINES, most_rows + 1):
+            if count > most_lines:
                 raise refusal(filename, _("There are more than %(limit)d rows.") % {"limit": most_rows})
             if line.count(separator) > limits.MAX_SAVED_COLUMNS:
                 raise refusal(filename, _("There are more than %(limit)d columns.") % {"limit": limits.MAX_COLUMNS})

@@ -51,7 +51,7 @@ def read_table_in_parts(content: bytes, filename: str, *, is_wanted: Callable[[T
     _check_size(content, filename, limits.MAX_LONG_TABLE_BYTES)
     separator, text = _text_of(content, filename, HEADINGS_ABOUT_PEOPLE)
     del content
-    waiting = _filled_rows(delimited.read_records(text, separator, filename, limits.MAX_LONG_TABLE_ROWS), filename)
+    waiting = _filled_rows(delimited.read_records(text, separator, filename, is_long=True), filename)
     header, *rows = _from_header_on(islice(waiting, ROWS_SEARCHED), filename, HEADINGS_ABOUT_PEOPLE)
     size = min(PART_ROWS, limits.MAX_CELLS // len(header.cells))
     rows += islice(waiting, size)
@@ -99,7 +99,7 @@ def _text_of(content: bytes, filename: str, headings: Collection[str]) -> tuple[
 
 def _read_text(content: bytes, filename: str, headings: Collection[str]) -> Table:
     separator, text = _text_of(content, filename, headings)
-    records = delimited.read_records(text, separator, filename, limits.MAX_ROWS)
+    records = delimited.read_records(text, separator, filename)
     header, *rows = _from_header_on(_filled_rows(records, filename), filename, headings)
     _check_row_lengths(filename, header, rows, last_line_is_ended=text.endswith(("\n", "\r")))
     return _tidy(filename, header, rows, point_is_decimal=separator == ",")
