@@ -62,7 +62,7 @@ class ProgrammeStudent(Standing):
         ]
         indexes = [
             models.Index(fields=["programme", "status", "gpa", "pace", "is_draft"]),
-            models.Index(fields=["programme", "status", "name", "number", "is_draft"]),
+            models.Index(fields=["programme", "status", "name", "number", "number_key", "is_draft"]),
         ]
 
     def __str__(self) -> str:

@@ -32,7 +32,10 @@ class Match:
 
 
 def without_accounts(programme: Programme) -> QuerySet[ProgrammeStudent]:
-    return programme.students.filter(status=Status.STUDYING, learner__user=None).order_by("name", "number")
+    # A join on "no user" would walk every former student on the site.
+    with_accounts = User.objects.filter(learner__isnull=False).values("learner")
+    students = programme.students.filter(status=Status.STUDYING).exclude(learner__in=with_accounts)
+    return students.order_by("name", "number")
 
 
 def matches_for(programme: Programme, most: int) -> list[Match]:

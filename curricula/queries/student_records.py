@@ -7,7 +7,8 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from curricula.estimates import Entry, Outcome, Retake, Status
-from curricula.models import Programme, ProgrammeStudent
+from curricula.models import Plan, Programme, ProgrammeStudent
+from curricula.queries.plans import SHARED, plans_to_review, plans_with_news, plans_with_problems
 from curricula.queries.records import EntryReader, term_namer
 from curricula.queries.standings import off_track
 from curricula.queries.student_accounts import without_accounts
@@ -38,6 +39,14 @@ def students_matching(programme: Programme, show: str, search: str) -> QuerySet[
     for word in search.split()[:5]:
         students = students.filter(Q(name__icontains=word) | Q(number__icontains=word) | Q(number_key=number_key(word)))
     return students
+
+
+def plans_for_attention(programme: Programme) -> tuple[QuerySet[Plan], QuerySet[Plan]]:
+    """Those that wait for review, and the others that have problems or news."""
+    # So that the database starts from the few plans, and not from every student.
+    sent = Q(pk__in=Plan.objects.filter(SHARED).values("pk"))
+    others = (plans_with_problems(programme) | plans_with_news(programme)).exclude(state=Plan.State.WAITING)
+    return plans_to_review(programme).filter(sent), others.filter(sent)
 
 
 def transcript_by_term(student: ProgrammeStudent, rules: RuleBook, record: Record) -> list[ShownTerm]:

@@ -13,12 +13,12 @@ from django.views.decorators.http import require_POST, require_safe
 from curricula.forms.advising import NewStudentForm, StudentForm, WaiverForm
 from curricula.models import ProgrammeStudent
 from curricula.queries.access import programme_for_adviser
-from curricula.queries.plans import plans_to_review, plans_with_news, plans_with_problems, shared_plans
+from curricula.queries.plans import shared_plans
 from curricula.queries.programmes import rules_for
 from curricula.queries.records import EntryReader, record_of, student_for_adviser, term_namer
 from curricula.queries.standings import figures_of, lowest_gpa, most_failed, off_track
 from curricula.queries.student_accounts import usable_codes, without_accounts
-from curricula.queries.student_records import students_matching, transcript_by_term
+from curricula.queries.student_records import plans_for_attention, students_matching, transcript_by_term
 from curricula.queries.transcript_changes import TALLY
 from curricula.rules import Plan, check
 from curricula.services import students
@@ -33,8 +33,7 @@ LISTED, PAGE = 10, 50
 @require_safe
 def advising_home(request: HttpRequest, programme_id: UUID) -> HttpResponse:
     programme = programme_for_adviser(request.user, programme_id)
-    waiting = plans_to_review(programme)
-    others = (plans_with_problems(programme) | plans_with_news(programme)).exclude(pk__in=waiting.values("pk"))
+    waiting, others = plans_for_attention(programme)
     context = {
         "programme": programme,
         "tab": "advising",
