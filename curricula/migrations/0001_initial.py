@@ -742,7 +742,8 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="programmestudent",
             index=models.Index(
-                fields=["programme", "status", "name", "number", "is_draft"], name="curricula_p_program_06ae5a_idx"
+                fields=["programme", "status", "name", "number", "number_key", "is_draft"],
+                name="curricula_p_program_ed4fd1_idx",
             ),
         ),
         migrations.AddConstraint(
