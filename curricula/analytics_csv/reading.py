@@ -84,7 +84,7 @@ def _titles(content: bytes, table: Table) -> Details:
     if content.startswith(workbooks.SIGNATURES):
         return {}
     separator, text = delimited.split_off_separator(decode(content) or "", HEADER)
-    above = islice(delimited.read_records(text, separator, table.filename, limits.MAX_ROWS), table.header_number - 1)
+    above = islice(delimited.read_records(text, separator, table.filename), table.header_number - 1)
     found = {heading_key(cells[0]): cells[1].strip() for cells in above if cells[1:]}
     return {title: value for title in TITLES if (value := found.get(heading_key(title)))}
 
