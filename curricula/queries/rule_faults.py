@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from curricula.queries.rule_wording import word_problem
 from curricula.rules import CannotFillError, Plan, Record, RequisiteError, RuleBook, fill
-from curricula.rules.bottlenecks import cycles
+from curricula.rules.bottlenecks import clashes, cycles
 
 
 def word_cycles(rules: RuleBook) -> list[tuple[list[str], str]]:
@@ -28,4 +28,6 @@ def try_rules(rules: RuleBook) -> tuple[int, list[str]]:
     try:
         return max(fill(rules, Record(), Plan()).terms.values(), default=0), []
     except CannotFillError as error:
-        return 0, [word_problem(problem, rules).what for problem in error.problems]
+        text = _("%(code)s must be taken together with %(partner)s, but its prerequisites put %(partner)s earlier.")
+        causes = [text % {"code": code, "partner": partner} for code, partner in clashes(rules)]
+        return 0, causes or [word_problem(problem, rules).what for problem in error.problems]

@@ -32,21 +32,35 @@ def factors(rules: RuleBook) -> dict[str, Factors]:
 def _essentials(rules: RuleBook) -> dict[str, set[str]]:
     """For each subject, those that every way to it goes through."""
     found: dict[str, set[str]] = {code: set() for code in rules.subjects}
-
-    def within(requisite: Requisite) -> set[str]:
-        if isinstance(requisite, Need):
-            return {requisite.subject} | found[requisite.subject]
-        return (set.union if requisite.word == AND else set.intersection)(*map(within, requisite.parts))
-
     waiting = dict.fromkeys(found)
     while waiting:
         del waiting[code := next(iter(waiting))]
         rule = rules.subjects[code]
-        needed = set[str]().union(*map(within, filter(None, (rule.prerequisites, rule.corequisites, rule.together))))
+        needed = _within(rule.prerequisites, found) | _within(rule.corequisites, found) | _within(rule.together, found)
         if needed != found[code]:
             found[code] = needed
             waiting |= dict.fromkeys(rules.dependants.get(code, ()))
     return found
+
+
+def _within(requisite: Requisite | None, essentials: dict[str, set[str]]) -> set[str]:
+    if requisite is None:
+        return set()
+    if isinstance(requisite, Need):
+        return {requisite.subject} | essentials[requisite.subject]
+    parts = (_within(part, essentials) for part in requisite.parts)
+    return (set.union if requisite.word == AND else set.intersection)(*parts)
+
+
+def clashes(rules: RuleBook) -> list[tuple[str, str]]:
+    """Each subject and strict corequisite that its prerequisites force into an earlier term."""
+    essentials = _essentials(rules)
+    return [
+        (code, need.subject)
+        for code, rule in rules.subjects.items()
+        for need in needs_in(rule.together)
+        if need.subject in _within(rule.prerequisites, essentials)
+    ]
 
 
 def _without_loops(rules: RuleBook) -> dict[str, list[str]]:

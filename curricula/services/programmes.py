@@ -122,10 +122,12 @@ def remove_adviser(actor: User, programme: Programme, adviser: User) -> None:
 def import_curriculum(book: EntryYear, content: bytes, filename: str) -> int:
     """Return how many subjects the file held. Raises `TableError`."""
     with changing(book.programme):
-        curriculum = read_curriculum(content, filename, read_rules(book))
+        rules = read_rules(book)
+        curriculum = read_curriculum(content, filename, rules)
         store_subjects(book, curriculum.subjects, curriculum.details)
         book.details |= curriculum.titles
-        book.terms = max(book.terms, *(rule.usual_term or 0 for rule in curriculum.subjects))
+        if last := max(rule.usual_term or 0 for rule in curriculum.subjects):
+            book.terms = max(book.terms, last) if rules.subjects else last
         book.save(update_fields=["details", "terms"])
     return len(curriculum.subjects)
 

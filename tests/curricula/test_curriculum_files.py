@@ -46,6 +46,8 @@ def test_a_file_is_previewed_then_imported_and_twice_changes_nothing(client, tea
         "PT101 and PT101L",
         "PT101L",
     )
+    book.refresh_from_db()
+    assert book.terms == 2
     content = exported(client, book)
     assert content.startswith(b"Curriculum,")
     assert b"Institution,Clay College" in content

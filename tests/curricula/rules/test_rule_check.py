@@ -2,6 +2,7 @@ import pytest
 
 from curricula.estimates import Outcome, Retake
 from curricula.queries.programmes import term_name
+from curricula.queries.rule_faults import try_rules
 from curricula.queries.rule_wording import word_problem
 from curricula.rules import (
     Calendar,
@@ -170,6 +171,11 @@ def test_only_a_ring_with_no_way_in_is_a_cycle():
         list("ABC")
     ]
     assert not cycles(rule_book(subject("A", "B or C"), subject("B", "A", by="D"), subject("C"), subject("D", by="B")))
+
+
+def test_an_adviser_is_told_which_strict_corequisite_cannot_be_met():
+    rules = rule_book(subject("A"), subject("B", by="A"), subject("C", "B", beside="A"))
+    assert try_rules(rules) == (0, ["C must be taken together with A, but its prerequisites put A earlier."])
 
 
 def test_terms_are_named_by_the_calendar():
