@@ -13,7 +13,7 @@ from eduadapt.accounts.models import User
 
 
 class Plan(models.Model):
-    """Only the terms to come: the past is the transcript's. Write through `services.plans`, which checks each change."""
+    """Only the terms to come: the past is the transcript's. Write only inside `services.plans.writing`."""
 
     class State(models.TextChoices):
         DRAFT = "draft", _("Draft")
