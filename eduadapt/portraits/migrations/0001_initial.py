@@ -378,6 +378,7 @@ class Migration(migrations.Migration):
                             ("borderline", "Borderline"),
                             ("on-track", "On track"),
                             ("unknown", "Nothing known yet"),
+                            ("decided", "Outcome known"),
                         ],
                         max_length=10,
                     ),
