@@ -27,6 +27,7 @@ class AssessmentConfig(AppConfig):
         registry.course_tabs["bank"] = registry.CourseTab(label=_("Question bank"), route="assessment:bank")
         registry.learner_mergers.append(move_student)
         registry.fact_sources.append("assessment.queries.facts.quiz_facts")
+        registry.band_sources.append("assessment.queries.facts.quiz_bands")
         registry.course_copiers.append(copy_for_new_term)
         registry.demo_builders.append("assessment.demo.build")
         register_job(LEARN, "assessment.tasks.learning.learn_routing", queue="long")

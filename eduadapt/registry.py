@@ -54,6 +54,9 @@ course_copiers: list[Callable[["Copying"], None]] = []
 # Dotted paths, so that only workers import them. Each takes a course and a moment, and yields `portraits.facts.Facts`.
 fact_sources: list[str] = []
 
+# Likewise. Each takes an activity and a moment, and yields the `portraits.facts.Band`s that stood, dated as facts are.
+band_sources: list[str] = []
+
 # Called with a course's id when its facts have changed in some other way than by a new result.
 fact_listeners: list[Callable[[UUID], None]] = []
 

@@ -12,11 +12,12 @@ from assessment.queries.attempt_facts import habit_facts, question_facts
 from assessment.queries.attempts import counting
 from assessment.queries.history import attempts_at
 from assessment.queries.sheets import sheet_of
-from eduadapt.courses.models import Course, Result
+from eduadapt.courses.models import Activity, Course, Result
 from eduadapt.courses.queries.assignments import Audience
 from eduadapt.courses.queries.work import FINISHED
 from eduadapt.portraits import facts
-from eduadapt.portraits.facts import Facts, Kind, Measure, Said, facts_of
+from eduadapt.portraits.facts import Band, Facts, Kind, Measure, Said, facts_of
+from eduadapt.portraits.queries.course_facts import late_joiners
 
 Status = Result.Status
 
@@ -75,12 +76,19 @@ class QuizAt:
                     )
 
 
+def quiz_bands(activity: Activity, moment: datetime) -> Iterator[Band]:
+    for quiz in Quiz.objects.filter(activity=activity):
+        for learner, each in QuizAt(quiz, moment).outcomes.items():
+            if each.status in FINISHED and each.band_number is not None:
+                yield Band(learner, each.band, each.band_number, each.done_at)
+
+
 def quiz_facts(course: Course, moment: datetime) -> Iterator[Facts]:
-    groups = dict(course.enrolments.values_list("learner", "group"))
+    groups, joined = dict(course.enrolments.values_list("learner", "group")), late_joiners(course)
     quizzes = Quiz.objects.filter(activity__course=course).select_related("activity")
     for quiz in quizzes.prefetch_related("activity__assignments").order_by("activity__created_at"):
         then, is_draft = QuizAt(quiz, moment), not quiz.activity.assignments.all()
-        said = [*_scores(then), *_homework(quiz, then.outcomes, groups, moment), *habit_facts(then.attempts, moment)]
+        said = [*_scores(then), *_homework(then, groups, joined), *habit_facts(then.attempts, moment)]
         yield from facts_of(quiz.pk, said, is_withheld=is_draft)
         if _shows_attainment(quiz):
             marked = [
@@ -118,9 +126,10 @@ def _scores(then: QuizAt) -> Iterator[tuple[Measure, list[Said]]]:
 
 
 def _homework(
-    quiz: Quiz, outcomes: dict[UUID, Outcome], groups: Mapping[UUID, int | None], moment: datetime
+    then: QuizAt, groups: Mapping[UUID, int | None], joined: Mapping[UUID, datetime]
 ) -> Iterator[tuple[Measure, list[Said]]]:
-    """Homework counts once it is due or done, and never for the excused."""
+    """Homework counts once it is due or done, and never against the excused or those who had not yet joined."""
+    quiz, outcomes, moment = then.quiz, then.outcomes, then.moment
     if not quiz.is_homework:
         return
     audience = Audience(quiz.activity.assignments.all())
@@ -135,6 +144,8 @@ def _homework(
         elif outcome and status == Status.MISSING and assignment and not due_at:
             known_at = outcome.marked_at
         else:
+            continue
+        if status not in FINISHED and known_at < joined.get(learner, known_at):
             continue
         done.append(Said(learner, status in FINISHED, known_at, 1))
         late.append(Said(learner, status == Status.LATE, known_at))

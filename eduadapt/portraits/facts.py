@@ -99,6 +99,15 @@ class Said(NamedTuple):
     is_estimate: bool = False
 
 
+class Band(NamedTuple):
+    """The band that a learner's finished work is in."""
+
+    learner: UUID
+    name: str
+    number: int  # 0 is the lowest
+    done_at: datetime
+
+
 def facts_of(
     origin: str | UUID, measures: Iterable[tuple[Measure, Sequence[Said]]], *, is_withheld: bool = False
 ) -> Iterator[Facts]:

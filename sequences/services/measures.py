@@ -31,7 +31,8 @@ def set_measures(
     """A test of None is imported. A new posttest waits for its students.
 
     A newly chosen quiz runs in full, and hides its answers, which would give the posttest away. It allows one attempt,
-    since a pretest that is taken again after the units would hide what they taught.
+    since a pretest that is taken again after the units would hide what they taught. A pretest is marked as one,
+    which keeps it out of mean scores.
     """
     if pretest and pretest == posttest:
         raise ValidationError(_("The pretest and the posttest must be two quizzes, even if they ask the same."))
@@ -44,6 +45,8 @@ def set_measures(
             assign(posttest, [])
     chosen = {each.pk for each in (pretest, posttest) if each} - {study.pretest_id, study.posttest_id}
     Quiz.objects.filter(pk__in=chosen).update(mode=Quiz.Mode.FULL, shows_answers=False, attempts_allowed=1)
+    if pretest and pretest.pk in chosen and not Study.objects.filter(posttest=pretest).exists():
+        Quiz.objects.filter(pk=pretest.pk, stage="").update(stage=Quiz.Stage.PRETEST)
     study.questionnaire, study.pretest, study.posttest, study.has_measures = questionnaire, pretest, posttest, True
     study.save(update_fields=["questionnaire", "pretest", "posttest", "has_measures"])
     study.traits.set(traits)

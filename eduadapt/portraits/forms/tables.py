@@ -44,9 +44,8 @@ class ColumnsForm(forms.Form):
         self.today = timezone.localdate(timezone=self.zone)
         self.can_choose = wanted is not None
         whens = list(map(self._when, columns))
-        usual = max(whens, key=whens.count)
-        if table.is_history and self.can_choose:
-            usual = BEFORE_THE_START
+        # No file says when its past students' facts were known, and too early a guess would let the future in.
+        usual = None if table.is_history and self.can_choose else max(whens, key=whens.count)
         label = _("When in their term was this known?") if table.is_history else _("When did this become known?")
         self.fields["when"] = self._when_field(label=label, initial=usual, required=True)
         for at, (column, when) in enumerate(zip(columns, whens, strict=True)):

@@ -17,6 +17,7 @@ from eduadapt.portraits.queries.outcomes import as_written, column_named
 
 TREES = {TreeKind.CART: "CART", TreeKind.C45: "C4.5", TreeKind.ID3: "ID3"}
 TREE_FIELDS = ("tree", "max_depth", "min_leaf", "prune")
+VALUE_FIELDS = ("passing_values", "failing_values")
 MOST_VALUES = 40
 
 
@@ -57,8 +58,10 @@ class ForecastForm(forms.Form):
     prune = forms.BooleanField(label=_("Prune it once it is grown"), required=False)
 
     def __init__(self, data: QueryDict | None, offer: Offer, forecast: Forecast | None, table_id: str = "") -> None:
-        self.offer = offer
-        table = next((each for each in offer.tables if str(each.pk) == table_id), None)
+        self.offer, self.forecast = offer, forecast
+        # What the teachers of other courses have lent is for the outcome that they chose, and for no other column.
+        self.lent = offer.untaught(forecast.past_courses.all(), forecast.histories.all()) if forecast else set()
+        table = next((each for each in offer.readable if str(each.pk) == table_id), None)
         super().__init__(data, initial=_initial(offer, forecast, table))
         bands = {
             _band_choice(quiz.pk, name): gettext("%(quiz)s: %(band)s or better") % {"quiz": quiz, "band": name}
@@ -66,6 +69,8 @@ class ForecastForm(forms.Form):
         }
         self.bands = dict(zip(bands, offer.bands, strict=True))
         self.columns = {_column_choice(key): columns[0].name for key, columns in offer.columns.items()}
+        if forecast and forecast.column and self.lent:
+            self.columns[_column_choice(column_key(forecast.column))] = forecast.column
         if forecast and forecast.quiz and (chosen := _band_choice(forecast.quiz_id, forecast.band)) not in bands:
             bands[chosen], self.bands[chosen] = str(forecast), (forecast.quiz, forecast.band_number, forecast.band)
         groups = {gettext("Quizzes"): bands, gettext("Imported columns"): self.columns}
@@ -82,9 +87,13 @@ class ForecastForm(forms.Form):
             del self.fields[name]
 
     def _ask_what_passes(self, column: str) -> None:
-        cells = self.offer.cells(column) if column else []
-        is_plain = not cells or reads_as_outcome(cells)
-        has_marks = not is_plain and sum(not isinstance(cell, str) for cell in cells) > 2
+        if column and self.lent and self.forecast and column == self.forecast.column:
+            cells = [*self.forecast.passing_values, *self.forecast.failing_values]
+            is_plain, has_marks = not cells, self.forecast.pass_mark is not None
+        else:
+            cells = self.offer.cells(column) if column else []
+            is_plain = not cells or reads_as_outcome(cells)
+            has_marks = not is_plain and sum(not isinstance(cell, str) for cell in cells) > 2
         written = {meaning(as_written(cell)): as_written(cell) for cell in sorted(cells, key=as_written)}
         values = {} if is_plain or has_marks else dict(list(written.items())[:MOST_VALUES])
         if not has_marks:
@@ -108,7 +117,7 @@ class ForecastForm(forms.Form):
             self.add_error("pass_mark", gettext("This column holds marks. Say which is the lowest that passes."))
         if both := set(data.get("passing_values", [])) & set(data.get("failing_values", [])):
             self.add_error("failing_values", gettext("“%(value)s” cannot both pass and fail.") % {"value": min(both)})
-        for name in ("passing_values", "failing_values"):
+        for name in VALUE_FIELDS:
             if data.get(name) == []:
                 self.add_error(name, gettext("Tick at least one."))
         for course in self._chosen("past_courses", self.offer.past_courses):
@@ -117,10 +126,24 @@ class ForecastForm(forms.Form):
                 self.add_error(None, f"{words % {'course': undated}} {gettext('That is under its Settings.')}")
                 break
         column = self.columns.get(data.get("outcome", ""), "")
-        for table in self._chosen("histories", self.offer.tables):
+        tables = self._chosen("histories", self.offer.tables)
+        untaught = self.offer.untaught(self._chosen("past_courses", self.offer.past_courses), tables)
+        if column and (barred := untaught - self.lent if self._keeps_outcome(column) else untaught):
+            words = gettext("Only a teacher of “%(name)s” may choose an outcome among its columns. Untick it.")
+            self.add_error(None, words % {"name": min(map(str, barred))})
+            return data
+        for table in tables:
             if "outcome" in data and not (column and column_named(table, column)):
                 self.add_error(None, gettext("“%(table)s” has no column for this outcome.") % {"table": table})
         return data
+
+    def _keeps_outcome(self, column: str) -> bool:
+        data, before = self.cleaned_data, self.forecast
+        return (
+            before is not None
+            and (column, data.get("pass_mark")) == (before.column, before.pass_mark)
+            and all(set(data.get(name, [])) == set(getattr(before, name)) for name in VALUE_FIELDS)
+        )
 
     def _chosen(self, name: str, offered: list[Any]) -> list[Any]:
         return [each for each in offered if str(each.pk) in self.cleaned_data.get(name, [])]

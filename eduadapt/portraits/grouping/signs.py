@@ -62,11 +62,7 @@ def signs_of(
         called_off, done_by_most = _called_off(classmates), _done_by_most(classmates)
         for record in classmates:
             joined = record.member.joined_late
-            homework = [
-                each
-                for each in record.entries[HOMEWORK_MISSED]
-                if each.origin not in called_off and not (joined and each.known_at < joined)
-            ][-RECENT:]
+            homework = [each for each in record.entries[HOMEWORK_MISSED] if each.origin not in called_off][-RECENT:]
             bands = record.entries[LOWEST_BAND][-RECENT:]
             fall, scores = _fall(record)
             work = record.entries[DAYS_INACTIVE]

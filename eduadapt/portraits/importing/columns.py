@@ -89,7 +89,7 @@ def read_columns(people: People, *, known_as_text: Collection[str]) -> tuple[lis
         if column.is_number and len(maxima) == 1 and isinstance(maximum := maxima.pop(), float) and maximum > 0:
             column.out_of = maximum
         column.is_sensitive = bool(SENSITIVE.search(words))
-        if TOTAL.search(words):
+        if is_total(name):
             # Canvas has a dozen, which say the same.
             column.is_wanted = column.is_wanted and (not is_canvas or words == "current score")
             column.remarks.append(_("A total of the other columns, so it can give the outcome away."))
@@ -101,7 +101,12 @@ def read_columns(people: People, *, known_as_text: Collection[str]) -> tuple[lis
 
 def comes_last(name: str) -> bool:
     """Whether a heading is that of an outcome or a total, which follows from the other columns."""
-    return bool(LATE_IN_TERM.search(_words(name)) or TOTAL.search(_words(name)))
+    return bool(LATE_IN_TERM.search(_words(name)) or is_total(name))
+
+
+def is_total(name: str) -> bool:
+    """Whether a heading is that of a gradebook's total, which runs on until the term ends."""
+    return bool(TOTAL.search(_words(name)))
 
 
 def _words(name: str) -> str:

@@ -72,6 +72,7 @@ class Risk(models.Model):
         BORDERLINE = "borderline", _("Borderline")
         ON_TRACK = "on-track", _("On track")
         UNKNOWN = "unknown", _("Nothing known yet")
+        DECIDED = "decided", _("Outcome known")
 
     model = models.ForeignKey(PassModel, on_delete=models.CASCADE, related_name="risks")
     learner = models.ForeignKey(Learner, null=True, blank=True, on_delete=models.CASCADE, related_name="risks")
@@ -85,6 +86,10 @@ class Risk(models.Model):
 
     def __str__(self) -> str:
         return str(self.learner or self.past_student)
+
+    @property
+    def needs_reasons(self) -> bool:
+        return self.band in (self.Band.AT_RISK, self.Band.BORDERLINE)
 
     @cached_property
     def percent(self) -> int | None:

@@ -14,18 +14,21 @@ from eduadapt.portraits.prediction.inputs import Inputs
 from eduadapt.portraits.prediction.options import (
     FEWEST_OF_EACH,
     FEWEST_STUDENTS,
+    SMALLEST_GROUP,
     Method,
     Options,
     Shortage,
     TrainingError,
     TreeKind,
+    Why,
 )
 from eduadapt.portraits.prediction.predictor import Predictor, Training
-from eduadapt.portraits.prediction.report import Report, Why
+from eduadapt.portraits.prediction.report import Report
 
 __all__ = [
     "FEWEST_OF_EACH",
     "FEWEST_STUDENTS",
+    "SMALLEST_GROUP",
     "Cell",
     "ColumnKind",
     "GroupErrors",

@@ -7,10 +7,11 @@ import numpy as np
 
 from eduadapt.portraits.prediction.inputs import Encoding, Matrix
 from eduadapt.portraits.prediction.models import Additive, Blend
-from eduadapt.portraits.prediction.options import Method
+from eduadapt.portraits.prediction.options import SMALLEST_GROUP, Method
 from eduadapt.portraits.prediction.quality import auc
 from eduadapt.portraits.prediction.report import Ranked, Weight
 from eduadapt.portraits.prediction.validation import FOLDS, Validation
+from eduadapt.trees.examples import Indices
 
 # A small class is shuffled several times over to make up the first number, and a large one sampled down to the second.
 FEWEST_SHUFFLED, MOST_SHUFFLED = 400, 2000
@@ -26,6 +27,7 @@ def logistic_weights(logistic: Blend, encoding: Encoding, matrix: Matrix) -> lis
     weights = [
         Weight(term.column, term.level, float(slope * (spread if term.level is None else 1)))
         for term, slope, spread in zip(encoding.terms, lines.slopes, spreads, strict=True)
+        if term.level is None or round(term.usual * len(matrix)) >= SMALLEST_GROUP
     ]
     return sorted(weights, key=lambda each: -abs(each.weight))
 
@@ -34,7 +36,7 @@ def split_counts(trees: Blend, encoding: Encoding) -> list[Ranked]:
     return _ranked(Counter(encoding.terms[term].column for term in trees.splits()))
 
 
-def importance(validation: Validation, method: Method, encoding: Encoding) -> list[Ranked]:
+def importance(validation: Validation, method: Method, encoding: Encoding, cohorts: Indices) -> list[Ranked]:
     """The AUC that held-out students lose when they take one column from others at random (Breiman 2001)."""
     matrix, passed, random = validation.matrix, validation.passed, np.random.default_rng(0)
     rows = np.concatenate([np.flatnonzero(own)[: MOST_SHUFFLED // 2] for own in (passed, ~passed)])
@@ -49,7 +51,7 @@ def importance(validation: Validation, method: Method, encoding: Encoding) -> li
             shuffled = kept.copy()
             shuffled[:, places] = others[:, places]
             chances[column, own] = model.chances(shuffled)
-    whole, *without = (auc(each, passed[rows]) for each in chances)
+    whole, *without = (auc(each, passed[rows], cohorts[rows]) for each in chances)
     return _ranked({name: whole - left for name, left in zip(encoding.places, without, strict=True)})
 
 

@@ -1,5 +1,6 @@
 """What a teacher may choose, and why a history may be refused."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -7,6 +8,8 @@ from eduadapt.storing import Storable
 
 FEWEST_STUDENTS = 20
 FEWEST_OF_EACH = 5
+# A smaller group's figures would say little, and could give one student away.
+SMALLEST_GROUP = 5
 
 
 class Method(StrEnum):
@@ -33,6 +36,21 @@ class Options(Storable):
     explain: bool = True  # without it the report has no comparison, fusion table, weights, splits or importance
 
 
+class Why(StrEnum):
+    """A column was left out."""
+
+    ID_LIKE = "id-like"
+    CONSTANT = "constant"  # or nearly, or empty
+    GIVEAWAY = "giveaway"
+
+
+CAUSES = {
+    Why.GIVEAWAY: "Left out for giving the outcome away",
+    Why.ID_LIKE: "Left out for looking like names or ids",
+    Why.CONSTANT: "Left out for hardly varying",
+}
+
+
 class Shortage(StrEnum):
     ONE_OUTCOME = "one outcome"
     TOO_FEW = "too few"  # under FEWEST_STUDENTS, or under FEWEST_OF_EACH who passed or who failed
@@ -42,13 +60,20 @@ class Shortage(StrEnum):
 class TrainingError(ValueError):
     """Nothing can be learnt from this history. `passed` and `failed` count its students."""
 
-    def __init__(self, shortage: Shortage, passed: int, failed: int) -> None:
-        counts = f"Of the past students, {passed} passed and {failed} failed."
+    def __init__(self, shortage: Shortage, passed: int, failed: int, left_out: Mapping[str, Why] | None = None) -> None:
+        self.shortage, self.passed, self.failed, self.left_out = shortage, passed, failed, left_out or {}
+        super().__init__(self.words({}))
+
+    def words(self, names: Mapping[str, str]) -> str:
+        """`names` are for the columns that people know by another."""
+        counts = f"Of the past students, {self.passed} passed and {self.failed} failed."
         need = f"at least {FEWEST_STUDENTS} students, of whom {FEWEST_OF_EACH} passed and {FEWEST_OF_EACH} failed"
-        messages = {
+        words = {
             Shortage.ONE_OUTCOME: f"There is only one outcome. {counts} A model needs {need}.",
             Shortage.TOO_FEW: f"There are too few students. {counts} A model needs {need}.",
             Shortage.NO_FACTS: "No column is left to learn from, such as a mark or an attendance figure.",
-        }
-        super().__init__(messages[shortage])
-        self.shortage, self.passed, self.failed = shortage, passed, failed
+        }[self.shortage]
+        for why, cause in CAUSES.items():
+            if columns := [f"“{names.get(column, column)}”" for column, own in self.left_out.items() if own == why]:
+                words += f" {cause}: {', '.join(columns)}."
+        return words

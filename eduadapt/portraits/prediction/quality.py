@@ -6,7 +6,7 @@ from eduadapt.portraits.prediction.inputs import Flags
 from eduadapt.portraits.prediction.models import to_log_odds
 from eduadapt.portraits.prediction.options import Method
 from eduadapt.portraits.prediction.report import CalibrationBin, Quality, RocPoint
-from eduadapt.trees.examples import Floats
+from eduadapt.trees.examples import Floats, Indices
 
 Z = 1.96
 # Each student is tested by models that learnt from the others, and teaches those that test them. That counts every
@@ -17,25 +17,38 @@ MOST_BINS = 10
 STUDENTS_IN_BIN = 20
 
 
-def auc(scores: Floats, passed: Flags) -> float:
-    """The chance that someone who passed scores above someone who failed. A tie counts as half."""
-    failing, passing = np.sort(scores[~passed]), scores[passed]
-    return float((failing.searchsorted(passing) + failing.searchsorted(passing, "right")).mean() / (2 * len(failing)))
+def auc(scores: Floats, passed: Flags, cohorts: Indices | None = None) -> float:
+    """The chance that someone who passed scores above someone of their cohort who failed. A tie counts as half."""
+    halves = pairs = 0
+    for own in _comparable(passed, cohorts):
+        failing, passing = np.sort(scores[own & ~passed]), scores[own & passed]
+        halves += int((failing.searchsorted(passing) + failing.searchsorted(passing, "right")).sum())
+        pairs += len(failing) * len(passing)
+    return halves / (2 * pairs) if pairs else 0.5
 
 
-def auc_range(found: float, passed: Flags, inflation: float = 1) -> tuple[float, float]:
+def auc_range(found: float, passed: Flags, cohorts: Indices | None = None, inflation: float = 1) -> tuple[float, float]:
     """Every AUC that the one found is within reach of (Newcombe 2006, method 5). It keeps a width at an AUC of 1."""
-    true = np.linspace(0, 1, 2001)
-    shape = 1 + (len(passed) / 2 - 1) * ((1 - true) / (2 - true) + true / (1 + true))
-    variance = inflation * true * (1 - true) * shape / (passed.sum() * (~passed).sum())
+    sizes = [(own.sum(), (own & passed).sum() * (own & ~passed).sum()) for own in _comparable(passed, cohorts)]
+    if not sizes:
+        return 0, 1
+    true, (students, pairs) = np.linspace(0, 1, 2001), np.transpose(sizes)
+    shape = 1 + (np.average(students, weights=pairs) / 2 - 1) * ((1 - true) / (2 - true) + true / (1 + true))
+    variance = inflation * true * (1 - true) * shape / pairs.sum()
     within = np.append(true[(true - found) ** 2 <= Z**2 * variance], found)
     return float(within.min()), float(within.max())
 
 
-def judge(method: Method, chances: Floats, passed: Flags) -> Quality:
-    found = auc(chances, passed)
+def _comparable(passed: Flags, cohorts: Indices | None) -> list[Flags]:
+    """The cohorts that have both outcomes. Telling an easy year from a hard one would help no teacher."""
+    members = [np.ones_like(passed)] if cohorts is None else [cohorts == each for each in np.unique(cohorts)]
+    return [own for own in members if 0 < passed[own].sum() < own.sum()]
+
+
+def judge(method: Method, chances: Floats, passed: Flags, cohorts: Indices | None = None) -> Quality:
+    found = auc(chances, passed, cohorts)
     brier = float(((chances - passed) ** 2).mean())
-    return Quality(method, found, *auc_range(found, passed, CROSS_VALIDATION_VARIANCE), brier)
+    return Quality(method, found, *auc_range(found, passed, cohorts, CROSS_VALIDATION_VARIANCE), brier)
 
 
 def surprise(chances: Floats, passed: Flags) -> float:

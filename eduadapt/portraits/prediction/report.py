@@ -1,9 +1,8 @@
 """What training found, for the model's page. Every chance is the chance of passing."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
 
-from eduadapt.portraits.prediction.options import Method
+from eduadapt.portraits.prediction.options import Method, Why
 from eduadapt.storing import Storable
 
 
@@ -56,12 +55,6 @@ class Weight:
 class Ranked:
     column: str
     value: float
-
-
-class Why(StrEnum):
-    ID_LIKE = "id-like"
-    CONSTANT = "constant"  # or nearly, or empty
-    GIVEAWAY = "giveaway"
 
 
 @dataclass(frozen=True)

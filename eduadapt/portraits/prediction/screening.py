@@ -4,9 +4,9 @@ import numpy as np
 
 from eduadapt.portraits.prediction.cells import ColumnKind, column_kind
 from eduadapt.portraits.prediction.inputs import UNKNOWN, Encoding, Flags, Inputs, Matrix, Term, learn_terms
-from eduadapt.portraits.prediction.options import FEWEST_OF_EACH
+from eduadapt.portraits.prediction.options import FEWEST_OF_EACH, Why
 from eduadapt.portraits.prediction.quality import auc, auc_range
-from eduadapt.portraits.prediction.report import LeftOut, Ranked, Why
+from eduadapt.portraits.prediction.report import LeftOut, Ranked
 
 # A column gives the outcome away if its own AUC is all but perfect, or is very high and surely above what a good
 # earlier mark reaches. In a small class such a mark can seem very high by luck.

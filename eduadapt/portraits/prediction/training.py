@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, repeat
 
 import numpy as np
 import sklearn
@@ -23,6 +23,7 @@ from eduadapt.portraits.prediction.quality import auc, calibration, judge, roc
 from eduadapt.portraits.prediction.report import FusionRow, Report
 from eduadapt.portraits.prediction.screening import screen
 from eduadapt.portraits.prediction.validation import Validation
+from eduadapt.trees.examples import Indices
 
 
 def train(
@@ -31,8 +32,12 @@ def train(
     method: Method | str = Method.ENSEMBLE,
     options: Options | None = None,
     progress: Callable[[float], None] = lambda share: None,
+    cohorts: Sequence[int] | None = None,
 ) -> Training:
-    """Learn from the students who have an outcome. `progress` is told the share done. Raises `TrainingError`."""
+    """Learn from the students who have an outcome. `progress` is told the share done. Raises `TrainingError`.
+
+    `cohorts` numbers each student's year or course. Only students of the same one are compared for the AUC.
+    """
     method, options = Method(method), options or Options()
     if len(passed) != inputs.students:
         raise ValueError("There must be one outcome for each student.")
@@ -46,17 +51,18 @@ def train(
         )
     encoding, left_out, giveaways = screen(inputs, outcomes, keep_giveaways=options.keep_giveaways)
     if not encoding.terms:
-        raise TrainingError(Shortage.NO_FACTS, passes, failures)
+        raise TrainingError(Shortage.NO_FACTS, passes, failures, {each.column: each.why for each in left_out})
 
     methods = list(Method) if options.explain else [method]
     # Checking every small tree's settings and input would take as long as growing it.
     with sklearn.config_context(skip_parameter_validation=True, assume_finite=True):
         validation = Validation(encoding.encode(inputs), outcomes, encoding, options, methods, progress)
     chances = validation.held_out(method)
+    numbers = np.array(list(compress(cohorts or repeat(0), is_known)))[validation.order]
     report = Report(
         len(outcomes),
         failures,
-        judge(method, chances, validation.passed),
+        judge(method, chances, validation.passed, numbers),
         roc(chances, validation.passed),
         calibration(chances, validation.passed),
         list(encoding.places),
@@ -64,7 +70,7 @@ def train(
         giveaways,
     )
     if options.explain:
-        report = _explained(report, validation, encoding)
+        report = _explained(report, validation, encoding, numbers)
     in_order = iter(chances[validation.order.argsort()].tolist())
     held_out = [next(in_order) if known else None for known in is_known]
     return Training(
@@ -74,15 +80,15 @@ def train(
     )
 
 
-def _explained(report: Report, validation: Validation, encoding: Encoding) -> Report:
+def _explained(report: Report, validation: Validation, encoding: Encoding, cohorts: Indices) -> Report:
     method, passed = report.quality.method, validation.passed
     chances = {each: validation.held_out(each) for each in Method}
     pair = [chances[Method.LOGISTIC], chances[Method.BOOSTED]]
     return replace(
         report,
-        comparison=[judge(each, chances[each], passed) for each in Method],
-        fusion=[FusionRow(weight, auc(fusion_mix(weight).of(pair), passed)) for weight in FUSION_WEIGHTS],
+        comparison=[judge(each, chances[each], passed, cohorts) for each in Method],
+        fusion=[FusionRow(weight, auc(fusion_mix(weight).of(pair), passed, cohorts)) for weight in FUSION_WEIGHTS],
         weights=logistic_weights(validation.model(Method.LOGISTIC), encoding, validation.matrix),
         splits=split_counts(validation.model(method if method == Method.TREE else Method.BOOSTED), encoding),
-        importance=importance(validation, method, encoding),
+        importance=importance(validation, method, encoding, cohorts),
     )

@@ -15,7 +15,7 @@ from eduadapt.courses.models import Course, Enrolment
 from eduadapt.portraits.facts import CATEGORIES, Column, FactTable, Measure
 from eduadapt.portraits.models import Signs
 from eduadapt.portraits.queries.splits import Split, part_of, split_of
-from eduadapt.portraits.wording import word_typical
+from eduadapt.portraits.wording import word_measure, word_typical
 
 CLUSTER = "cluster"
 MOST_MARKS = 5
@@ -44,7 +44,7 @@ class Cluster:
     def description(self) -> str:
         sentences = []
         for is_higher, words in (True, _("Higher than the class in %s.")), (False, _("Lower than the class in %s.")):
-            if names := [f"“{mark.measure.name}”" for mark in self.marks if mark.is_higher == is_higher]:
+            if names := [f"“{word_measure(mark.measure)}”" for mark in self.marks if mark.is_higher == is_higher]:
                 sentences.append(words % get_text_list(names, _("and")))
         return " ".join(sentences) or _("Near the middle of the class in everything.")
 

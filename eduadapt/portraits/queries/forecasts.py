@@ -1,8 +1,10 @@
 """A course's forecast and model, and what a teacher may choose for them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
@@ -36,10 +38,23 @@ def model_of(course: Course) -> PassModel | None:
 
 @dataclass
 class Offer:
-    """What this teacher may learn from in this course: their own courses, its forebears, and what is already chosen."""
+    """What this teacher may learn from in this course: their own courses, its forebears, and what is already chosen.
+
+    Columns and cells come only from the courses that they teach.
+    """
 
     user: Visitor
     course: Course
+
+    @cached_property
+    def taught(self) -> set[UUID]:
+        return set(Course.objects.filter(teachers=self.user.pk or -1).values_list("pk", flat=True))
+
+    def untaught(self, courses: Iterable[Course], tables: Iterable[ImportedTable]) -> set[Course | ImportedTable]:
+        return {
+            *(each for each in courses if each.pk not in self.taught),
+            *(each for each in tables if each.course_id not in self.taught),
+        }
 
     @cached_property
     def past_courses(self) -> list[Course]:
@@ -47,7 +62,7 @@ class Offer:
         while (parent := line[-1].copied_from) and parent not in line:
             line.append(parent)
         chosen = Forecast.past_courses.through.objects.filter(forecast__course=self.course).values("course")
-        allowed = Q(teachers=self.user.pk or -1) | Q(pk__in=[each.pk for each in line]) | Q(pk__in=chosen)
+        allowed = Q(pk__in=[*self.taught, *(each.pk for each in line)]) | Q(pk__in=chosen)
         return list(
             Course.objects.filter(allowed).exclude(pk=self.course.pk).distinct().order_by("-starts_on", "title")
         )
@@ -56,15 +71,19 @@ class Offer:
     def tables(self) -> list[ImportedTable]:
         """About past students or about a class, newest first."""
         chosen = Forecast.histories.through.objects.filter(forecast__course=self.course).values("importedtable")
-        tables = ImportedTable.objects.filter(Q(course__in=[self.course, *self.past_courses]) | Q(pk__in=chosen))
+        tables = ImportedTable.objects.filter(Q(course__in=self.taught) | Q(pk__in=chosen))
         published = tables.exclude(published_at=None).order_by("-published_at")
         return list(published.select_related("course").prefetch_related("columns"))
+
+    @cached_property
+    def readable(self) -> list[ImportedTable]:
+        return [table for table in self.tables if table.course_id in self.taught]
 
     @cached_property
     def columns(self) -> dict[str, list[ImportedColumn]]:
         """By `column_key`. Each table's last come first, since that is where an outcome usually stands."""
         columns: dict[str, list[ImportedColumn]] = {}
-        for table in sorted(self.tables, key=lambda table: table.course_id != self.course.pk):
+        for table in sorted(self.readable, key=lambda table: table.course_id != self.course.pk):
             for column in reversed(list(table.columns.all())):
                 columns.setdefault(column_key(column.name), []).append(column)
         return columns

@@ -1,25 +1,42 @@
-"""Who passed, and when that began to be known. A student with no outcome is absent from the answer, never a fail."""
+"""Who passed, and since when that is known. A student with no outcome is absent from the answer, never a fail."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+from eduadapt import registry
 from eduadapt.courses import names
-from eduadapt.courses.models import Activity, Course, Result
+from eduadapt.courses.models import Activity, Course
+from eduadapt.portraits.importing.columns import is_total
 from eduadapt.portraits.models import Forecast, ImportedColumn, ImportedTable
 from eduadapt.portraits.models.tables import column_key
 from eduadapt.portraits.prediction.cells import OUTCOMES, Cell, meaning
+from eduadapt.portraits.queries.facts import enrolled_learners
 from eduadapt.portraits.queries.tables import tables_of
 
-HANDED_IN = (Result.Status.DONE, Result.Status.LATE)
+# Up to this share of a course may have their outcome early without cutting off the others' facts.
+EARLY_SHARE = 0.25
+ONE_SITTING = timedelta(days=1)
 
 
 @dataclass
 class Outcomes:
+    """Those that still stand, of the enrolled students."""
+
     passed: dict[UUID, bool] = field(default_factory=dict)
-    began: datetime | None = None
+    known_at: dict[UUID, datetime] = field(default_factory=dict)
     origins: list[str] = field(default_factory=list)  # as `facts_at` takes them, to leave out
+    problem: str = ""
+
+    @property
+    def began(self) -> datetime | None:
+        """When they began to be known, but for an early few."""
+        dates = sorted(self.known_at.values())
+        return next((each for each in dates if each >= dates[int(EARLY_SHARE * len(dates))] - ONE_SITTING), None)
 
 
 def outcomes_in(forecast: Forecast, course: Course, now: datetime) -> Outcomes:
@@ -64,29 +81,41 @@ def has_passed(forecast: Forecast, cell: Cell) -> bool | None:
 
 
 def _band_outcomes(forecast: Forecast, quiz: Activity, now: datetime) -> Outcomes:
-    results = quiz.results.filter(known_at__lte=now).order_by("known_at", "pk")
-    rows = list(results.values_list("learner", "status", "band", "band_number", "known_at"))
-    numbers = {names.key(band): number for _learner, _status, band, number, _when in rows if number is not None}
-    least = numbers.get(names.key(forecast.band), forecast.band_number)
-    latest = {learner: number if status in HANDED_IN else None for learner, status, _band, number, _when in rows}
+    enrolled = set(enrolled_learners(quiz.course))
+    bands = [band for source in registry.band_sources for band in import_string(source)(quiz, now)]
+    least = {names.key(band.name): band.number for band in bands}.get(names.key(forecast.band), forecast.band_number)
+    bands = [band for band in bands if band.learner in enrolled]
     return Outcomes(
-        {learner: band >= least for learner, band in latest.items() if band is not None},
-        next((when for _learner, status, _band, _number, when in rows if status in HANDED_IN), None),
+        {band.learner: band.number >= least for band in bands},
+        {band.learner: band.done_at for band in bands},
         [str(quiz.pk)],
     )
 
 
 def _column_outcomes(forecast: Forecast, course: Course, now: datetime) -> Outcomes:
-    """A later upload supersedes an earlier one."""
+    """A later upload supersedes an earlier one. Saying the same again makes nothing newer, except of a total."""
     tables = tables_of(course).filter(is_history=False).prefetch_related("columns")
     columns = [column for table in tables if (column := column_named(table, forecast.column))]
     outcomes = Outcomes(origins=[column.key for column in columns])
     dated = [(column.known_at, column) for column in columns if column.known_at and column.known_at <= now]
-    for known_at, column in sorted(dated, key=lambda each: each[0]):
+    dated.sort(key=lambda each: each[0])
+    is_running = is_total(forecast.column)
+    if dated and is_running and not _is_over(course, forecast.course, dated[-1][0]):
+        outcomes.problem = _("A total is an outcome only after the date when its term ends, under Settings.")
+        return outcomes
+    enrolled = set(enrolled_learners(course))
+    for known_at, column in dated:
         for learner, cell in cells_of(column, "learner").items():
-            if (passed := has_passed(forecast, cell)) is None:
+            if learner not in enrolled or (passed := has_passed(forecast, cell)) is None:
                 outcomes.passed.pop(learner, None)
-            else:
-                outcomes.passed[learner] = passed
-                outcomes.began = outcomes.began or known_at
+                outcomes.known_at.pop(learner, None)
+            elif is_running or passed != outcomes.passed.get(learner):
+                outcomes.passed[learner], outcomes.known_at[learner] = passed, known_at
     return outcomes
+
+
+def _is_over(course: Course, current: Course, last_upload: datetime) -> bool:
+    """A past course with no last day is over if its marks stopped before the current one began."""
+    if course.ends_on or course == current:
+        return course.has_ended
+    return current.starts_on is not None and last_upload.date() < current.starts_on

@@ -10,30 +10,31 @@ from scipy.stats import binomtest
 from eduadapt.portraits.facts import CATEGORIES, GROUP, Column, Measure
 from eduadapt.portraits.models import Forecast
 from eduadapt.portraits.models.warning import AT_RISK_UNDER
-from eduadapt.portraits.prediction import Cell, error_rates
+from eduadapt.portraits.prediction import SMALLEST_GROUP, Cell, error_rates
 from eduadapt.portraits.queries.cohorts import TrainingSet
 from eduadapt.portraits.wording import word_measure, word_value
-
-# A smaller group's figures would say little, and could give away one student's outcome.
-SMALLEST_GROUP = 5
 
 
 def summary_of(forecast: Forecast, training: TrainingSet, held_out: list[float | None]) -> dict[str, Any]:
     in_time = _measures([column for cohort in training.cohorts for column in cohort.columns])
     later = _measures([column for cohort in training.cohorts for column in cohort.later])
     ours = _measures(training.this_class.columns)
-    past = later | in_time
+    past, held = later | in_time, [cohort.known() for cohort in training.cohorts if cohort.with_outcome]
     sensitive = {key for each in (in_time, later, ours) for key, measure in each.items() if measure.is_sensitive}
-    unused: dict[str, list[str]] = {"sensitive": [], "later": [], "not_in_class": [], "not_in_past": []}
+    usable = {key: measure for key, measure in in_time.items() if training.is_trial or key in ours}
+    reasons = {
+        "sensitive": () if forecast.uses_sensitive else sensitive,
+        "far": training.far,
+        "restated": {key for key in usable if usable[key].restates or all(key in each for each in held)},
+        "not_in_all": usable,
+        "not_in_class": in_time,
+        "later": later,
+        "not_in_past": ours,
+    }
+    unused: dict[str, list[str]] = {why: [] for why in reasons}
     for key, measure in (past | ours).items():
-        if key in training.measures or key == GROUP:
-            continue
-        if key in sensitive and not forecast.uses_sensitive:
-            unused["sensitive"].append(measure.name)
-        else:
-            unused["not_in_class" if key in in_time else "later" if key in later else "not_in_past"].append(
-                measure.name
-            )
+        if key not in training.measures and key != GROUP:
+            unused[next(why for why, keys in reasons.items() if key in keys)].append(word_measure(measure))
     splits = [measure for key, measure in past.items() if key == GROUP or key in sensitive]
     return {
         "week": None if training.day is None else training.day // 7 + 1,
@@ -44,6 +45,7 @@ def summary_of(forecast: Forecast, training: TrainingSet, held_out: list[float |
                 "name": cohort.name,
                 "students": len(cohort.with_outcome),
                 "no_outcome": cohort.passed.count(None) + cohort.withdrawn - cohort.repeats,
+                "early": len(cohort.early),
                 "repeats": cohort.repeats,
                 "problem": cohort.problem,
             }
@@ -74,7 +76,7 @@ def _errors(training: TrainingSet, splits: list[Measure], held_out: list[float |
 
 
 def _rate(errors: int, students: int, *, is_higher: bool) -> dict[str, Any] | None:
-    if not students:
+    if students < SMALLEST_GROUP:
         return None
     low, high = map(float, binomtest(errors, students).proportion_ci(method="wilson"))
     return {"errors": errors, "students": students, "low": low, "high": high, "is_higher": is_higher}

@@ -11,13 +11,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from eduadapt.jobs.running import Run
-from eduadapt.portraits.facts import CATEGORIES, Column, Value
+from eduadapt.portraits.facts import CATEGORIES, Column, Kind, Value
 from eduadapt.portraits.models import Forecast, ImportedRow, PassModel, Risk
 from eduadapt.portraits.models.warning import AT_RISK_UNDER, BORDERLINE_UNDER
-from eduadapt.portraits.prediction import Method, Options, Predictor, Report, TrainingError
+from eduadapt.portraits.prediction import Options, Predictor, Report, TrainingError
 from eduadapt.portraits.prediction.training import train
-from eduadapt.portraits.queries.cohorts import Cohort, TrainingSet, training_set
+from eduadapt.portraits.queries.cohorts import TrainingSet, training_set
 from eduadapt.portraits.queries.facts import enrolled_learners
+from eduadapt.portraits.queries.pooling import Cohort
 from eduadapt.portraits.queries.training_summary import summary_of
 from eduadapt.portraits.wording import typical_value, word_cell, word_measure, word_typical
 
@@ -60,9 +61,9 @@ def _still_there(forecast: Forecast, *, is_trial: bool) -> set[int | UUID]:
 
 
 def _learn(model: PassModel, forecast: Forecast, training: TrainingSet, run: Run) -> None:
-    inputs, passed = training.inputs, training.passed
+    inputs, passed, cohorts = training.inputs, training.passed, training.cohort_numbers
     digest = hashlib.sha256(
-        json.dumps([forecast.method, forecast.options, inputs.columns, passed]).encode()
+        json.dumps([forecast.method, forecast.options, inputs.columns, passed, cohorts]).encode()
     ).hexdigest()
     if digest == model.digest and model.report:
         return
@@ -71,9 +72,9 @@ def _learn(model: PassModel, forecast: Forecast, training: TrainingSet, run: Run
     if model.problem:
         return
     try:
-        trained = train(inputs, passed, Method(forecast.method), Options.from_json(forecast.options), run.report)
+        trained = train(inputs, passed, forecast.method, Options.from_json(forecast.options), run.report, cohorts)
     except TrainingError as error:
-        model.problem = str(error)
+        model.problem = error.words({key: word_measure(measure) for key, measure in training.measures.items()})
         return
     model.report, model.predictor = trained.report.to_json(), trained.predictor.to_json()
     model.held_out, model.trained_at = trained.held_out, timezone.now()
@@ -81,10 +82,16 @@ def _learn(model: PassModel, forecast: Forecast, training: TrainingSet, run: Run
 
 def _lack(training: TrainingSet) -> str:
     if not training.passed:
-        return _("No past student has this outcome. Choose a past course or a table that has it, or import one.")
+        words = _("No past student has this outcome. Choose a past course or a table that has it, or import one.")
+        return f"{words} {training.this_class.problem}".strip()
     if training.measures:
         return ""
-    if training.is_trial or training.cohorts[0] is training.this_class:
+    if training.far:
+        return _(
+            "This class's values lie far from the past students', so they cannot mean the same."
+            " Under Outside facts, check the columns' scales, and when each became known."
+        )
+    if training.is_trial or training.cohorts[0].source == training.this_class.source:
         return _(
             "No fact is dated before the outcome, and only earlier facts may predict it."
             " Under Outside facts, open the table and say when each column became known."
@@ -100,18 +107,19 @@ def _risks(model: PassModel, training: TrainingSet) -> Iterator[Risk]:
     if not (model.report and model.predictor and (report := Report.from_json(model.report)).beats_chance):
         return
     predictor, remaining = Predictor.from_json(model.predictor), iter(model.held_out)
-    held_out = {id(each): {place: next(remaining) for place in each.with_outcome} for each in training.cohorts}
+    held_out = {each.source: {place: next(remaining) for place in each.with_outcome} for each in training.cohorts}
     whose = "past_student_id" if training.is_trial else "learner_id"
     for cohort in training.cohorts if training.is_trial else [training.this_class]:
         if not cohort.students:
             continue
         used = [column for column in cohort.columns if column.measure.key in report.columns]
-        chances = dict(enumerate(predictor.predict(cohort.inputs))) | held_out.get(id(cohort), {})
+        chances = dict(enumerate(predictor.predict(cohort.inputs))) | held_out.get(cohort.source, {})
         for place, reasons in enumerate(_reasons(predictor, cohort)):
             risk = Risk(model=model, passed=cohort.passed[place], **{whose: cohort.students[place]})
-            if any(column.values[place] is not None for column in used):
-                risk.chance, risk.reasons = chances[place], reasons
-            risk.band = _band(risk.chance)
+            if place not in cohort.early and any(column.values[place] is not None for column in used):
+                risk.chance = chances[place]
+            risk.band = Risk.Band.DECIDED if place in cohort.early else _band(risk.chance)
+            risk.reasons = reasons if risk.needs_reasons else []
             yield risk
 
 
@@ -122,7 +130,7 @@ def _reasons(predictor: Predictor, cohort: Cohort) -> Iterator[list[str]]:
     for place, reasons in enumerate(predictor.reasons(cohort.inputs)):
         keys = [key for key in reasons if key in usual and not _is_ahead(columns[key], place, typical[key])]
         yield [
-            f"{word_measure(columns[key].measure)}: {word_cell(columns[key], place)}; {usual[key]}"
+            f"{word_measure(columns[key].measure)}: {_own(columns[key], place)}; {usual[key]}"
             for key in keys[:MOST_REASONS]
         ]
 
@@ -133,6 +141,11 @@ def _is_ahead(column: Column, place: int, typical: Value | None) -> bool:
     if more_is_better is None or own is None or typical is None:
         return False
     return float(own) >= float(typical) if more_is_better else float(own) <= float(typical)
+
+
+def _own(column: Column, place: int) -> str:
+    has_no_result = column.values[place] is None and column.measure.kind in (Kind.SHARE, Kind.TALLY)
+    return _("no result") if has_no_result else word_cell(column, place)
 
 
 def _usual(column: Column) -> str:

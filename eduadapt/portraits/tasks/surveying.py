@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from datetime import datetime
-from statistics import median_low
 from uuid import UUID
 
 import numpy as np
@@ -14,6 +13,7 @@ from eduadapt.portraits.grouping.clusters import find_clusters
 from eduadapt.portraits.grouping.signs import Member, signs_of
 from eduadapt.portraits.models import Signs
 from eduadapt.portraits.queries.clusters import clustered_columns
+from eduadapt.portraits.queries.course_facts import late_joiners
 
 
 def survey(course: Course, table: FactTable, facts: Iterable[Facts]) -> list[Signs]:
@@ -21,11 +21,8 @@ def survey(course: Course, table: FactTable, facts: Iterable[Facts]) -> list[Sig
     enrolments = {each.learner_id: each for each in course.enrolments.filter(status=Enrolment.Status.ACTIVE)}
     if not enrolments:
         return []
-    usual = median_low(each.created_at for each in enrolments.values())
-    members = {
-        learner: Member(each.group_id, each.created_at if (each.created_at - usual).days > 0 else None)
-        for learner, each in enrolments.items()
-    }
+    joined = late_joiners(course)
+    members = {learner: Member(each.group_id, joined.get(learner)) for learner, each in enrolments.items()}
     clustering = find_clusters(np.array([column.values for column in clustered_columns(table)], dtype=float).T)
     clusters = dict(zip(table.learners, clustering.labels, strict=True)) if clustering else {}
     is_real = bool(clustering and clustering.is_real)

@@ -19,7 +19,7 @@ from eduadapt.portraits.forms.tables import ColumnsForm, FactsUploadForm
 from eduadapt.portraits.importing.columns import ReadColumn, comes_last
 from eduadapt.portraits.importing.people import at_row
 from eduadapt.portraits.models import ImportedColumn, ImportedTable
-from eduadapt.portraits.models.tables import AT_THE_END, BEFORE_THE_START, column_key
+from eduadapt.portraits.models.tables import AT_THE_END, column_key
 from eduadapt.portraits.queries.table_plans import Reading, match_students, read_file
 from eduadapt.portraits.queries.tables import IMPORT_TABLES, table_for_teacher
 from eduadapt.portraits.services.tables import queue_tables, remove_table, save_columns
@@ -106,7 +106,7 @@ def _guess(table: ImportedTable, read: ReadColumn, reading: Reading) -> Imported
         out_of=read.out_of,
         is_sensitive=earlier.is_sensitive if earlier else read.is_sensitive,
         is_shown_to_students=bool(earlier and earlier.is_shown_to_students),
-        known_week=(AT_THE_END if comes_last(read.name) else BEFORE_THE_START) if table.is_history else None,
+        known_week=AT_THE_END if table.is_history and comes_last(read.name) else None,
     )
 
 

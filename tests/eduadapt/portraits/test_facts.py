@@ -84,6 +84,15 @@ def test_a_quiz_that_is_left_out_adds_to_no_measure(course, student):
     assert said(course, student.learner)["Reading skills: Posttest"] == "20%"
 
 
+def test_a_late_joiner_owes_no_earlier_homework_unless_their_results_were_imported(course):
+    *old, newcomer, imported = add_students(course, 6)
+    course.enrolments.filter(learner__in=old).update(created_at=days_ago(40))
+    for days, done in (20, [*old, imported]), (10, old):
+        dated_quiz(course, dict.fromkeys(done, 70), days_ago(days + 1), due_at=days_ago(days), is_homework=True)
+    missed = values_of(facts_at(course, timezone.now()), facts.HOMEWORK_MISSED)
+    assert (missed.get(newcomer.pk), missed[imported.pk]) == (None, 1)
+
+
 def test_later_facts_of_every_source_change_nothing(course, student, classmate):
     quiz, drill = quizzes.make_quiz(course, is_homework=True), quizzes.make_quiz(course, 2, purpose="practice")
     essay, study = quizzes.make_essay_quiz(course), studies.make_study(course)

@@ -165,7 +165,7 @@ def test_a_change_of_flags_reaches_every_upload_and_a_future_date_is_refused(cli
 
 
 def test_history_keeps_its_weeks_enrols_nobody_and_leads_to_the_model(client, bring, course):
-    waiting = bring(HISTORY, "past", **{"when-1": "3"})
+    waiting = bring(HISTORY, "past", when="0", **{"when-1": "3"})
     table = tables_of(course).get()
     assert client.get(waiting).url == f"{reverse('portraits:model', args=[course.pk])}?table={table.pk}"
     history = history_of(table)
@@ -176,11 +176,18 @@ def test_history_keeps_its_weeks_enrols_nobody_and_leads_to_the_model(client, br
         (inf, ["yes", "No", None]),
     ]
     assert not Learner.objects.exists()
-    assert "here already" in client.get(bring(HISTORY, "past", **{"keep-0": ""})).text
+    assert "here already" in client.get(bring(HISTORY, "past", when="0", **{"keep-0": ""})).text
+
+
+def test_the_teacher_must_say_when_past_facts_were_known(client, preview, course):
+    page = preview(HISTORY, "past")
+    assert fields_of(page)["when"] == [""]
+    assert "is required" in client.post(page.request["PATH_INFO"], fields_of(page)).text
+    assert not course.imported_tables.exists()
 
 
 def test_rows_without_an_outcome_can_become_this_class(bring, course):
-    bring(HISTORY, "past", add="on")
+    bring(HISTORY, "past", when="0", add="on")
     assert history_of(tables_of(course).get(is_history=True)).labels == ["s1", "s2"]
     assert facts(course) == {"Gender": {"s3": "F"}, "Mark": {"s3": 6}}
 

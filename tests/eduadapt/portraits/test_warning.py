@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from eduadapt.courses.models import Course, Enrolment, Result
 from eduadapt.courses.services.copying import copy_course
+from eduadapt.courses.services.courses import add_teacher
 from eduadapt.jobs.running import run_waiting_jobs
 from eduadapt.portraits.models import Forecast, Note, PassModel, Risk
 from eduadapt.portraits.models.tables import AT_THE_END
@@ -18,6 +19,7 @@ from eduadapt.portraits.queries.cohorts import training_set
 from eduadapt.portraits.queries.outcomes import has_passed
 from eduadapt.portraits.services.predicting import request_prediction, set_forecast
 from eduadapt.portraits.services.tables import store_table
+from tests import quizzes
 from tests.html_forms import fields_of, resend
 from tests.portraits import add_results, add_students, dated_quiz, days_ago
 
@@ -161,6 +163,7 @@ def test_the_list_gives_reasons_notes_and_no_made_up_risk(teaching, teacher, cou
     risks = predicted(course)
     assert [risks[each].band for each in (weak, strong, unknown)] == ["at-risk", "on-track", "unknown"]
     assert (risks[unknown].chance, risks[unknown].reasons) == (None, [])
+    assert not any(risk.reasons for risk in risks.values() if risk.band == "on-track")
     Note.objects.create(enrolment=weak.enrolments.get(), author=teacher, text="=Rang home")
     for name in ("attention", "risks"):
         page = text_of(teaching.get(url(name, course)))
@@ -180,7 +183,7 @@ def test_the_list_takes_the_same_queries_for_more_students(teaching, course, pup
         return len(captured)
 
     few = queries()
-    give_marks(course, add_students(course, 12), [2.0] * 12)
+    give_marks(course, add_students(course, 12), MARKS[:12])
     assert queries() == few
 
 
@@ -262,7 +265,7 @@ def test_students_who_were_imported_twice_are_learnt_from_once(course):
             row.label = learner.name
             row.save()
     training = training_set(set_forecast(course, column="passed", histories=[again, others]), timezone.now())
-    assert [len(cohort.with_outcome) for cohort in training.cohorts] == [60, 0, 60]
+    assert [len(cohort.with_outcome) for cohort in training.cohorts] == [60, 60, 0]
 
 
 @pytest.mark.parametrize(
@@ -270,6 +273,7 @@ def test_students_who_were_imported_twice_are_learnt_from_once(course):
     [
         ({"passed": ["yes"] * 60}, {}, "There is only one outcome"),
         ({"passed": PASSED[:12] + [None] * 48}, {}, "There are too few students"),
+        ({"mark": [float(each == "yes") for each in PASSED]}, {}, "giving the outcome away: “mark”"),
         ({}, {"passed": 0}, "No fact is dated before the outcome"),
     ],
 )
@@ -308,6 +312,117 @@ def test_another_teachers_course_and_history_cannot_be_learnt_from(teaching, cou
     assert not {"Secret", "hidden", "History"} & set(text_of(page).split())
     resend(teaching, url("set_up_model", course), page, histories=[secret.pk], past_courses=[theirs.pk])
     assert (course.forecast.histories.count(), course.forecast.past_courses.count()) == (0, 0)
+
+
+def test_a_teacher_of_only_a_copy_keeps_its_outcome_and_reads_no_other_column(client, teacher, course, outsider):
+    columns = {"Concern": ["in care", "none"], "grade": ["A", "expelled"]}
+    store_table(course, "Private", columns, learners=[each.pk for each in add_students(course, 2)])
+    Course.objects.update(starts_on=days_ago(400).date())
+    course.refresh_from_db()
+    set_forecast(course, column="grade", passing_values=["A"], failing_values=["F"])
+    copy = copy_course(teacher, course, Course(title="Next", starts_on=days_ago(1).date()), with_teachers=False)
+    add_teacher(teacher, copy, outsider)
+    client.force_login(outsider)
+    address = url("set_up_model", copy)
+    for page in client.get(address), resend(client, address, outcome="column:concern"):
+        assert not {"Concern", "care", "expelled"} & set(text_of(page).split())
+    store_table(copy, "A guess", {"Concern": ["yes", "no"]})
+    assert "Only a teacher of" in text_of(resend(client, address, outcome="column:concern"))
+    assert "Only a teacher of" in text_of(resend(client, address, passing_values="F", failing_values="A"))
+    assert resend(client, address).status_code == 302
+    assert Forecast.objects.get(course=copy).failing_values == ["F"]
+
+
+def test_a_corrected_file_replaces_the_older_but_another_year_with_its_labels_does_not(course):
+    def year(seed, correction=0):
+        draw = random.Random(seed)
+        ticks = {name: [float(draw.random() < 0.9) for _ in MARKS] for name in ("passed", "b", "c", "d")}
+        return history(course, mark=[mark + correction for mark in MARKS], **ticks)
+
+    tables = [year(1), year(2), year(1, correction=1)]
+    cohorts = training_set(set_forecast(course, column="passed", histories=tables), timezone.now()).cohorts
+    assert [(each.source, each.repeats) for each in cohorts] == [
+        (tables[2].pk, 0),
+        (tables[1].pk, 0),
+        (tables[0].pk, 60),
+    ]
+
+
+def test_one_who_repeats_a_course_is_learnt_from_once(terms):
+    forecast, _, finals, _, first, _ = terms
+    earlier = Course.objects.create(title="The year before", starts_on=days_ago(760).date())
+    learners = [*add_students(earlier, 5, name="Old"), next(iter(finals))]
+    Enrolment.objects.create(course=earlier, learner=learners[-1])
+    dated_quiz(earlier, dict.fromkeys(learners, 10), days_ago(750), title="First", lineage=first.activity.lineage)
+    dated_quiz(earlier, dict.fromkeys(learners, 10), days_ago(700), title="Final")
+    forecast.past_courses.add(earlier)
+    assert len(training_set(forecast, timezone.now()).passed) == 65
+
+
+def test_a_running_total_is_an_outcome_once_the_course_has_ended(course):
+    learners, dates = [each.pk for each in add_students(course, 2)], [days_ago(14), days_ago(3)]
+    for when, totals in zip(dates, ([90.0, 40.0], [95.0, 70.0]), strict=True):
+        store_table(course, "Canvas", {"Current Score": totals}, learners=learners, known={"Current Score": when})
+    forecast = set_forecast(course, column="Current Score", pass_mark=50)
+    assert training_set(forecast, timezone.now()).this_class.passed == [None, None]
+    course.ends_on = days_ago(2).date()
+    this_class = training_set(forecast, timezone.now()).this_class
+    assert (this_class.passed, this_class.outcome_began) == ([True, True], dates[1])
+
+
+def test_an_early_outcome_freezes_nobody_and_can_be_taken_back(course, pupils):
+    _, slipping, leaver, _ = pupils
+    store_table(course, "Left", {"passed": ["no"]}, learners=[leaver.pk], known={"passed": days_ago(2)})
+    give_marks(course, [slipping], [0.0])
+    risks = predicted(course)
+    assert (risks[slipping].band, risks[leaver].band, risks[leaver].chance) == ("at-risk", "decided", None)
+    assert PassModel.objects.get().report["students"] == 60
+    store_table(course, "Put right", {"passed": [None]}, learners=[leaver.pk])
+    assert predicted(course)[leaver].band == "on-track"
+
+
+def test_an_early_sitter_is_not_learnt_from_and_a_reopened_attempt_is_no_outcome(terms):
+    forecast, _, finals, final, _, learners = terms
+    Result.objects.filter(activity=final.activity, learner=next(iter(finals))).update(known_at=days_ago(390))
+    add_results(forecast.quiz.quiz, dict.fromkeys(learners, 1), days_ago(25))
+    for learner in learners:
+        Result.objects.create(activity=forecast.quiz, learner=learner, status="reopened", known_at=days_ago(24))
+    training = training_set(forecast, timezone.now())
+    assert (len(training.passed), training.this_class.passed) == (59, [None, None])
+    assert "scores:mean" in training.measures
+
+
+def test_an_uploaded_outcome_has_the_date_of_its_row(course):
+    add_students(course, 1, name="Ana")
+    header = "Last name,First name,Status,Started,Completed,Duration,Grade/2.00,Q. 1 /1.00,Q. 2 /1.00"
+    for title, days in ("After", 10), ("Midterm", 20):
+        quiz, day = quizzes.make_quiz(course, 2, title=title), f"{days_ago(days):%Y-%m-%d %H:%M}"
+        quizzes.upload(quiz, f"{header}\n0,Ana,Finished,{day},{day},1 min,1.00,1.00,0.00")
+    this_class = training_set(set_forecast(course, quiz=quiz.activity, band="x"), timezone.now()).this_class
+    assert (len(this_class.with_outcome), this_class.columns) == (1, [])
+
+
+def test_telling_two_years_apart_earns_nothing(course):
+    draw = random.Random(3)
+
+    def year(rate, shift, *names):
+        columns = {name: [shift + draw.random() for _ in MARKS] for name in names}
+        return history(course, passed=["yes" if draw.random() < rate else "no" for _ in MARKS], **columns)
+
+    tables = [year(0.2, 0, "mark", "a"), year(0.85, 1, "mark", "a", "b"), year(0.5, 0)]
+    ours = {"mark": [0.5], "a": [0.6], "b": [0.7]}
+    store_table(course, "Ours", ours, learners=[add_students(course, 1)[0].pk])
+    set_forecast(course, column="passed", histories=tables, **QUICK)
+    assert predicted(course) == {}
+    summary = PassModel.objects.get().summary
+    assert ([each["students"] for each in summary["cohorts"]], summary["unused"]["not_in_all"]) == ([0, 60, 60], ["b"])
+
+
+def test_a_count_so_far_is_not_set_against_a_whole_terms(teaching, course):
+    give_marks(course, add_students(course, 6), [2.0, 3.0] * 3)
+    set_forecast(course, column="passed", histories=[history(course)], **QUICK)
+    assert predicted(course) == {}
+    assert "far from the past students' valuesmark" in text_of(teaching.get(url("model", course)))
 
 
 def test_another_outcome_or_stopping_drops_the_predictions_at_once(teaching, course, pupils):
