@@ -10,6 +10,7 @@ class PortraitsConfig(AppConfig):
         from eduadapt import registry
         from eduadapt.jobs.kinds import register_job
         from eduadapt.portraits.queries.attention import attention_notices
+        from eduadapt.portraits.queries.forecasts import PREDICT
         from eduadapt.portraits.queries.tables import IMPORT_TABLES
         from eduadapt.portraits.services import attention, predicting, refreshing, tables
 
@@ -27,6 +28,6 @@ class PortraitsConfig(AppConfig):
         register_job(refreshing.RECALL, "eduadapt.portraits.tasks.refreshing.recall_portrait", queue="long")
         register_job(refreshing.DAILY, "eduadapt.portraits.tasks.refreshing.refresh_daily", queue="short")
         registry.course_copiers.append(predicting.copy_forecast)
-        register_job(predicting.PREDICT, "eduadapt.portraits.tasks.predicting.predict_passing", queue="long")
+        register_job(PREDICT, "eduadapt.portraits.tasks.predicting.predict_passing", queue="long")
         registry.learner_mergers.append(tables.merge_rows)
         register_job(IMPORT_TABLES, "eduadapt.portraits.tasks.tables.import_tables", queue="long")

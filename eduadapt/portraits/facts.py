@@ -44,7 +44,8 @@ class Measure:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(**data | {"kind": Kind(data["kind"]), "levels": tuple(data["levels"])})
+        typed: dict[str, Any] = {"kind": Kind(data["kind"]), "levels": tuple(data["levels"])}
+        return cls(**data | typed)
 
 
 # The keys of the measures that rules and pages ask for by name.

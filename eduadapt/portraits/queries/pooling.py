@@ -18,8 +18,10 @@ from eduadapt.portraits.prediction import FEWEST_STUDENTS, Inputs
 
 # Of the namesakes who would not agree by luck, this share must agree for two tables to be of the same students.
 LEAST_AGREEING = 0.6
-# A class lies far from the past if this share of it is beyond the past students' middle half, on one side.
+# A class lies far from the past if this share of it is under the first of these quantiles, or over the second.
+# The first is nearer, since a count so far falls short of a whole term's while staying within its range.
 FAR_SHARE = 0.9
+USUAL_QUANTILES = (0.25, 0.95)
 FEWEST_TO_BE_FAR = 5
 
 Row = tuple[Value | None, ...]
@@ -130,7 +132,7 @@ def far_from_the_past(this_class: Cohort, cohorts: list[Cohort]) -> set[str]:
         ours = np.array([value for value in column.values if value is not None])
         theirs = [value for known in past for value in known.get(column.measure.key, ())]
         if column.measure.kind not in CATEGORIES and min(len(ours), len(theirs)) >= FEWEST_TO_BE_FAR:
-            low, high = np.quantile(np.array(theirs, dtype=float), [0.25, 0.75])
+            low, high = np.quantile(np.array(theirs, dtype=float), USUAL_QUANTILES)
             if max((ours < low).mean(), (ours > high).mean()) >= FAR_SHARE:
                 far.add(column.measure.key)
     return far

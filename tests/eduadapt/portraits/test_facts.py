@@ -14,6 +14,7 @@ from eduadapt.portraits import facts
 from eduadapt.portraits.queries.facts import facts_at
 from eduadapt.portraits.wording import word_cell, word_typical
 from sequences.models import Completion, TraitValue
+from sequences.services.measures import set_measures
 from tests import questionnaires, quizzes, studies
 from tests.portraits import add_results, add_students, dated_quiz, days_ago, values_of
 
@@ -91,6 +92,13 @@ def test_a_late_joiner_owes_no_earlier_homework_unless_their_results_were_import
         dated_quiz(course, dict.fromkeys(done, 70), days_ago(days + 1), due_at=days_ago(days), is_homework=True)
     missed = values_of(facts_at(course, timezone.now()), facts.HOMEWORK_MISSED)
     assert (missed.get(newcomer.pk), missed[imported.pk]) == (None, 1)
+
+
+def test_a_studys_pretest_adds_to_no_mean(course):
+    (learner,) = add_students(course, 1)
+    dated_quiz(course, {learner: 80}, days_ago(1))
+    set_measures(studies.make_study(course), pretest=dated_quiz(course, {learner: 10}, days_ago(2)).activity)
+    assert values_of(facts_at(course, timezone.now()), facts.MEAN_SCORE) == {learner.pk: 0.8}
 
 
 def test_later_facts_of_every_source_change_nothing(course, student, classmate):
