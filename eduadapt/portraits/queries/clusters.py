@@ -15,7 +15,7 @@ from eduadapt.courses.models import Course, Enrolment
 from eduadapt.portraits.facts import CATEGORIES, Column, FactTable, Measure
 from eduadapt.portraits.models import Signs
 from eduadapt.portraits.queries.splits import Split, part_of, split_of
-from eduadapt.portraits.wording import word_typical
+from eduadapt.portraits.wording import word_measure, word_typical
 
 CLUSTER = "cluster"
 MOST_MARKS = 5
@@ -44,14 +44,17 @@ class Cluster:
     def description(self) -> str:
         sentences = []
         for is_higher, words in (True, _("Higher than the class in %s.")), (False, _("Lower than the class in %s.")):
-            if names := [f"“{mark.measure.name}”" for mark in self.marks if mark.is_higher == is_higher]:
+            if names := [f"“{word_measure(mark.measure)}”" for mark in self.marks if mark.is_higher == is_higher]:
                 sentences.append(words % get_text_list(names, _("and")))
         return " ".join(sentences) or _("Near the middle of the class in everything.")
 
 
 def clustered_columns(table: FactTable) -> list[Column]:
     """Categories stay out, since each would make clusters of its own by definition."""
-    return [each for each in table.columns if each.measure.kind not in CATEGORIES and not each.measure.is_sensitive]
+    numbers = (each for each in table.columns if each.measure.kind not in CATEGORIES)
+    usable = [each for each in numbers if not (each.measure.is_sensitive or each.measure.restates)]
+    # A mid-term test is known by its title too, and must not weigh twice.
+    return list({tuple(each.values): each for each in reversed(usable)}.values())[::-1]
 
 
 def _placed(course: Course) -> QuerySet[Signs]:
