@@ -426,6 +426,12 @@ class Migration(migrations.Migration):
                 ),
                 ("terms", models.JSONField(help_text="As `transcripts.stored.pack` gives them.")),
                 (
+                    "replaced",
+                    models.JSONField(
+                        blank=True, help_text="The student's fields before, unless they were new.", null=True
+                    ),
+                ),
+                (
                     "student",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -570,6 +576,7 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("confirmed_at", models.DateTimeField(blank=True, null=True)),
                 ("published_at", models.DateTimeField(blank=True, null=True)),
+                ("undone_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "programme",
                     models.ForeignKey(
