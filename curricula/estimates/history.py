@@ -56,10 +56,11 @@ class Sheet:
         """The credits that count, for each (student, variant of their plan, entry). `taken` has that shape too.
 
         Where the best attempt counts, a planned one stands in for all, and is worth at least the best so far.
+        Where the last counts, of two in one term it is the better.
         """
         if retake != Retake.ALL:
-            merit = np.where(known, self.points, np.inf) if retake == Retake.BEST else self.term
-            rank = np.lexsort((self.term, merit)).argsort()
+            merit = np.where(known, self.points, np.inf)
+            rank = np.lexsort((self.term, merit) if retake == Retake.BEST else (merit, self.term)).argsort()
             beats = self.same_subject & (rank[:, :, None] > rank[:, None, :])
             taken = taken & (taken.astype(np.float32) @ beats.astype(np.float32) == 0)
         return taken * self.credits[:, None]

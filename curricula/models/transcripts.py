@@ -91,6 +91,7 @@ class TranscriptImport(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     confirmed_at = models.DateTimeField(null=True, blank=True)
     published_at = models.DateTimeField(null=True, blank=True)
+    undone_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
         return self.filename
@@ -110,6 +111,7 @@ class StoredTranscript(Standing):
     student = models.ForeignKey(ProgrammeStudent, on_delete=models.CASCADE, related_name="transcripts")
     source = models.ForeignKey(TranscriptImport, on_delete=models.CASCADE, related_name="transcripts")
     terms = models.JSONField(help_text="As `transcripts.stored.pack` gives them.")
+    replaced = models.JSONField(null=True, blank=True, help_text="The student's fields before, unless they were new.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["student", "source"], name="one_transcript_per_import")]

@@ -24,7 +24,11 @@ class Match:
     student: ProgrammeStudent
     account: User
     course: Course  # whose class list gives the account this number
-    is_likely: bool
+
+    @property
+    def names_agree(self) -> bool:
+        one, other = (set(person_key(name).split()) for name in (self.student.name, self.account.name))
+        return bool(one) and one == other
 
     @property
     def key(self) -> str:
@@ -62,19 +66,7 @@ def matches_for(programme: Programme, most: int) -> list[Match]:
     pairs = [(student, *pair) for student in students for pair in found[student.pk].items()]
     accounts = User.objects.in_bulk({user_id for _, user_id, _ in pairs})
     courses = Course.objects.prefetch_related("teachers").in_bulk({course_id for *_, course_id in pairs})
-    return [
-        Match(
-            student,
-            accounts[user_id],
-            courses[course_id],
-            len(found[student.pk]) == 1 and _agree(student, accounts[user_id]),
-        )
-        for student, user_id, course_id in pairs
-    ]
-
-
-def _agree(student: ProgrammeStudent, account: User) -> bool:
-    return bool(student.name) and set(person_key(student.name).split()) == set(person_key(account.name).split())
+    return [Match(student, accounts[user_id], courses[course_id]) for student, user_id, course_id in pairs]
 
 
 def usable_codes() -> QuerySet[ClaimCode]:

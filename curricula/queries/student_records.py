@@ -57,10 +57,12 @@ def transcript_by_term(student: ProgrammeStudent, rules: RuleBook, record: Recor
         Outcome.FAILED: _("Failed"),
         Outcome.UNGRADED: _("No credit"),
     }
-    counted, name_of, terms = record.counted(rules.retake), term_namer(student), dict[int, ShownTerm]()
+    # A pass with no points, or transfer credit, takes no grade out of the GPA.
+    counted = Record([entry for entry in record.entries if entry.counts]).counted(rules.retake)
+    name_of, terms = term_namer(student), dict[int, ShownTerm]()
     for entry, line in zip(record.entries, _lines(student), strict=True):
         said = [notes[entry.outcome]] if entry.outcome in notes else []
-        if rules.retake != Retake.ALL and entry.points is not None and counted[entry.subject] is not entry:
+        if rules.retake != Retake.ALL and entry.points is not None and counted.get(entry.subject, entry) is not entry:
             said.append(_("Another attempt counts"))
         term = terms.setdefault(entry.term, ShownTerm(name_of(entry.term) if entry.term else _("Transfer credit")))
         term.entries.append(ShownEntry(entry, names.get(entry.subject, ""), line.grade, ". ".join(said)))

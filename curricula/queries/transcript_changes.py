@@ -1,11 +1,13 @@
 """What a file of transcripts would change. The preview and the import both walk this."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
 from django.core.files.storage import default_storage
+from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -16,7 +18,8 @@ from curricula.queries.access import programmes_advised
 from curricula.queries.programmes import rules_for
 from curricula.queries.records import BATCH, EntryReader
 from curricula.rules import LAST_TERM
-from curricula.transcripts import Line, Mark, StudentLines, TranscriptFile, number_key, read_transcripts
+from curricula.transcripts import Line, Mark, StudentLines, Term, TranscriptFile, number_key, read_transcripts
+from curricula.transcripts.numbering import Seasons
 from curricula.transcripts.stored import Merged, merge, unpack
 from eduadapt.courses.names import are_alike
 from eduadapt.courses.queries.access import Visitor
@@ -71,6 +74,14 @@ class Preview:
 def import_for_adviser(user: Visitor, import_id: UUID) -> TranscriptImport:
     imports = TranscriptImport.objects.filter(programme__in=programmes_advised(user))
     return get_object_or_404(imports.select_related("programme"), pk=import_id)
+
+
+def can_undo(record: TranscriptImport) -> bool:
+    """Each import builds on the one before, so only the newest can be taken back, and only while none waits."""
+    if record.published_at is None or record.undone_at:
+        return False
+    others = record.programme.transcript_imports.filter(undone_at=None).exclude(confirmed_at=None)
+    return not others.filter(Q(published_at=None) | Q(published_at__gt=record.published_at)).exists()
 
 
 def read_import(record: TranscriptImport) -> TranscriptFile:
@@ -142,18 +153,20 @@ def _change(
     if student and student.name and given.name and not are_alike(student.name, given.name):
         cause = _("Here the number %(number)s belongs to %(name)s. If their name has changed, edit it on their page.")
         raise ValueError(cause % {"number": quoted(student.number), "name": quoted(student.name)})
-    merged = merge(unpack(student.transcript.terms) if student and student.transcript else [], given.lines)
+    kept = unpack(student.transcript.terms) if student and student.transcript else []
+    merged, seasons = merge(kept, given.lines), reader.seasons
     terms = sorted({line.term for line in merged.lines if line.term})
-    if terms and terms[0].kind != terms[-1].kind:
+    if (terms and terms[0].kind != terms[-1].kind) or (kept and merged.added and _repeats(kept, given.lines, seasons)):
         raise ValueError(_("This student's terms were written in another way in an earlier file. Keep to that way."))
 
     status = None if given.only_not_graduated else given.status
-    if status is None and student:
+    # A file that stops short of what is kept is from when they were still studying.
+    is_outdated = status == Status.STUDYING and kept and terms and all(line.term != terms[-1] for line in given.lines)
+    if student and (status is None or is_outdated):
         status = Status(student.status)
     elif status is None and any(line.mark.outcome == Outcome.PLANNED for line in given.lines):
         status = Status.STUDYING
 
-    seasons = reader.seasons
     first = seasons.index(terms[0]) if terms else None
     start = (student.entry_year, student.first_season) if student else None
     if given.entry_year and (not start or start[0] != given.entry_year):
@@ -175,6 +188,17 @@ def _change(
         "first_season": start[1],
     }
     return StudentChange(given, student, merged, standing, status is None, lacks_year)
+
+
+def _repeats(kept: list[Line], given: list[Line], seasons: Seasons) -> bool:
+    """Whether a whole term comes again under another name, as “2024-08-26” for “Fall 2024”."""
+    old, new = defaultdict[Term, set[object]](set), defaultdict[Term, set[object]](set)
+    for by_term, lines in ((old, kept), (new, given)):
+        for line in lines:
+            if line.term and seasons.index(line.term) is not None:
+                by_term[line.term].add((line.subject, line.mark))
+    missing = [(seasons.index(term), old[term]) for term in old.keys() - new.keys()]
+    return any((seasons.index(term), new[term]) in missing for term in new.keys() - old.keys())
 
 
 def start_preview(programme: Programme, found: TranscriptFile) -> Preview:

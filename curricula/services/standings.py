@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from itertools import chain
+from operator import attrgetter
 
 from curricula.estimates import Outcome
 from curricula.models import Programme, ProgrammeStudent, SubjectTally
@@ -15,6 +16,7 @@ from curricula.services.training import request_training
 from eduadapt.jobs.services import request_job
 
 Publishing = Callable[[], AbstractContextManager[object]]
+TALLIED = ("pk", "transcript", "transcript__terms", "entry_year", "first_season", "gpa", "pace")
 
 
 def announce_transcripts(programme: Programme) -> None:
@@ -33,12 +35,12 @@ def tally(programme: Programme, publishing: Publishing) -> None:
     reader, ended = EntryReader(programme), Counter[tuple[str, Outcome]]()
     ids = list(programme.students.exclude(transcript=None).values_list("pk", flat=True))
     for start in range(0, len(ids), BATCH):
-        students = list(ProgrammeStudent.objects.filter(pk__in=ids[start : start + BATCH]).select_related("transcript"))
+        batch = ProgrammeStudent.objects.filter(pk__in=ids[start : start + BATCH])
+        students = list(batch.values_list(*TALLIED, named=True))
         entries = [
-            reader.entries(each.transcript.terms if each.transcript else [], each.entry_year, each.first_season)
-            for each in students
+            reader.entries(each.transcript__terms or [], each.entry_year, each.first_season) for each in students
         ]
-        ended.update((entry.subject, entry.outcome) for entry in chain.from_iterable(entries))
+        ended.update(map(attrgetter("subject", "outcome"), chain.from_iterable(entries)))
         figures = figures_of(programme, [(each.entry_year, its) for each, its in zip(students, entries, strict=True)])
         with publishing():
             for student, its in zip(students, figures, strict=True):

@@ -129,14 +129,19 @@ def write_import(
 def _write_drafts(record: TranscriptImport, changes: list[StudentChange], publishing: Publishing) -> None:
     reader, learners, students, transcripts = EntryReader(record.programme), [], [], []
     for change in changes:
-        student, number = change.student, change.given.number
-        if student is None:
+        student, number, replaced = change.student, change.given.number, None
+        if student:
+            replaced = {field.name: getattr(student, field.name) for field in Standing._meta.fields}
+            replaced["transcript"] = student.transcript_id
+        else:
             learners.append(Learner(name=change.standing["name"] or number))
             place = {"programme": record.programme, "learner": learners[-1], "is_draft": True}
             student = ProgrammeStudent(number=number, number_key=number_key(number), **place, **change.standing)
             students.append(student)
         terms = pack(change.merged.lines)
-        transcripts.append(StoredTranscript(student=student, source=record, terms=terms, **change.standing))
+        transcripts.append(
+            StoredTranscript(student=student, source=record, terms=terms, replaced=replaced, **change.standing)
+        )
     entries = [
         (each.entry_year, reader.entries(each.terms, each.entry_year, each.first_season)) for each in transcripts
     ]
@@ -149,7 +154,7 @@ def _write_drafts(record: TranscriptImport, changes: list[StudentChange], publis
 
 
 def erase_drafts(programme: Programme, publishing: Publishing) -> None:
-    """Whatever an import that was refused, or killed half-way, has written."""
+    """Whatever an import that was refused, killed half-way or undone has left."""
     unpublished = programme.transcript_imports.filter(published_at=None)
     for drafts in (
         Learner.objects.filter(programme_places__programme=programme, programme_places__is_draft=True),

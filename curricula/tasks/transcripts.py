@@ -1,4 +1,4 @@
-"""Read, import and tally transcripts."""
+"""Read, import, undo and tally transcripts."""
 
 import gc
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from curricula.models import Programme, TranscriptImport
 from curricula.queries.transcript_changes import read_import
 from curricula.services import standings
 from curricula.services.transcripts import erase_drafts, work_out_preview, write_import
+from curricula.services.undoing import undo
 from eduadapt.jobs.running import Run
 from eduadapt.tables import TableError
 
@@ -39,9 +40,18 @@ def preview(run: Run) -> None:
 
 @_collecting_rarely()
 def import_transcripts(run: Run) -> None:
-    waiting = TranscriptImport.objects.filter(programme=UUID(run.subject), published_at=None).exclude(confirmed_at=None)
-    while record := waiting.select_related("programme").order_by("confirmed_at").first():
-        erase_drafts(record.programme, run.publishing)
+    if not (programme := Programme.objects.filter(pk=UUID(run.subject)).first()):
+        return
+    imports = TranscriptImport.objects.filter(programme=programme).select_related("programme")
+    waiting = imports.filter(published_at=None).exclude(confirmed_at=None)
+    while True:
+        # Fetched first, so that it is never built on an import whose undoing was asked for before it.
+        record = waiting.order_by("confirmed_at").first()
+        for undone in imports.exclude(undone_at=None).order_by("-published_at"):
+            undo(undone, run.publishing)
+        erase_drafts(programme, run.publishing)
+        if record is None:
+            return
         try:
             write_import(
                 record,
@@ -50,7 +60,6 @@ def import_transcripts(run: Run) -> None:
                 lambda done: run.report(READING_SHARE + (1 - READING_SHARE) * done),
             )
         except TableError as error:
-            erase_drafts(record.programme, run.publishing)
             with run.publishing():
                 waiting.filter(pk=record.pk).update(confirmed_at=None, preview=None, problems=error.problems)
         default_storage.delete(record.path)

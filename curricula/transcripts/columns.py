@@ -1,5 +1,6 @@
 """Which column holds what, under the headings that registrars use."""
 
+import re
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -18,8 +19,8 @@ class Cells(NamedTuple):
     course: str = """course code, subject code, module code, unit code, course id, code, course, subject, subj,
         module, subject area, department, dept, prefix"""
     course_number: str = "catalog number, catalog nbr, catalogue number, catalog, course number, course no, crse"
-    credits: str = """credits, credit, credit hours, credits attempted, attempted credits, attempted hours,
-        hours attempted, units taken, units attempted, credit points, credit value, units, hours, ects"""
+    credits: str = """credits attempted, attempted credits, attempted hours, hours attempted, units taken,
+        units attempted, credits, credit, credit hours, credit points, credit value, units, hours, ects"""
     points: str = "points, grade points, grade point, grade value"
     grade: str = "grade, letter grade, final grade, official grade, grade code, course grade, mark, final mark"
     year: str = "year, academic year"
@@ -30,6 +31,7 @@ class Cells(NamedTuple):
 
 
 HEADINGS = {role: names.split(",") for role, names in Cells()._asdict().items()}
+PREFIX_HEADINGS = ("subject", "subj", "subject area", "prefix")
 NUMBER_HEADINGS = ("emplid", "banner id", "campus id", "university id", "person id", "student ref")
 
 
@@ -39,7 +41,13 @@ def find_columns(table: Table, *, needs_credits: bool) -> list[int]:
     if columns["course"] is None:
         columns["course"], columns["course_number"] = columns["course_number"], None
     elif columns["course_number"] is not None and not _holds_prefixes(table, columns["course"]):
-        columns["course_number"] = None
+        # The subject's prefix may stand beside an id that only the registrar's database uses.
+        prefix = table.find_column(*PREFIX_HEADINGS)
+        is_internal = all(row.cells[columns["course"] or 0].isdecimal() for row in table.rows)
+        if is_internal and prefix is not None and _holds_prefixes(table, prefix):
+            columns["course"] = prefix
+        else:
+            columns["course_number"] = None
     for role in ("term", "course", "credits")[: 2 + needs_credits]:
         if columns[role] is None:
             cause = _("There is no column headed %(heading)s.") % {"heading": quoted(role)}
@@ -54,6 +62,14 @@ def find_columns(table: Table, *, needs_credits: bool) -> list[int]:
     if not table.rows:
         raise refusal(table.filename, _("There are no students under the header."), row=table.header_number)
     return [-1 if column is None else column for column in columns.values()]
+
+
+def gives_points_alone(table: Table, columns: list[int]) -> bool:
+    """Whether points stand without a grade. If not, a zero beside no grade is a subject in progress, and no failure."""
+    grade, points = (columns[Cells._fields.index(role)] for role in ("grade", "points"))
+    if grade < 0 or points < 0:
+        return grade < 0
+    return any(re.search("[1-9]", row.cells[points]) for row in table.rows if not row.cells[grade])
 
 
 def student_columns(table: Table) -> dict[int, Identifier]:

@@ -34,27 +34,34 @@ WITHOUT_POINTS = {
     }.items()
     for word in words.split(",")
 }
+# These may be the lowest grade of a scale, and then their zero counts.
+PLAIN_FAILS = {grade_key(word) for word in ("fail", "failed")}
 
 
-def read_mark(table: Table, grades: Mapping[str, Mark], grade: str, points: str) -> Mark:
+def read_mark(table: Table, grades: Mapping[str, Mark], grade: str | None, points: str) -> Mark:
     """From a row's two cells, either of which may be empty. The `ValueError` says why there is none.
 
-    The file's points win over those of `grades`, except that a mark such as P or W beside a zero still has none.
+    `grade` is None in a file of points alone. The file's points win over those of `grades`, except that a mark such
+    as P, NP or W, or an empty grade, still has none beside the zero that registrars print there.
     """
     given = _read_cell(table, grades, points)
     if given.points is None:
-        return _read_cell(table, grades, grade) if given.outcome == Outcome.PLANNED else given
-    named = grades.get(grade_key(grade)) or WITHOUT_POINTS.get(grade_key(grade))
-    if named is None or (named.outcome == Outcome.PLANNED and (given.points or not grade)):
+        return _read_cell(table, grades, grade or "") if given.outcome == Outcome.PLANNED else given
+    named = None if grade is None else _named(grades, grade)
+    if named is None:
         return given
     if named.points is not None:
         return named._replace(points=given.points)
-    counts = named.outcome == Outcome.FAILED or (given.points and named.outcome != Outcome.TRANSFERRED)
+    counts = grade_key(grade or "") in PLAIN_FAILS or (given.points and named.outcome != Outcome.TRANSFERRED)
     return given if counts else named
 
 
+def _named(grades: Mapping[str, Mark], cell: str) -> Mark | None:
+    return grades.get(grade_key(cell)) or WITHOUT_POINTS.get(grade_key(cell))
+
+
 def _read_cell(table: Table, grades: Mapping[str, Mark], cell: str) -> Mark:
-    if mark := grades.get(grade_key(cell)) or WITHOUT_POINTS.get(grade_key(cell)):
+    if mark := _named(grades, cell):
         return mark
     if not any(map(str.isdigit, cell)):
         raise ValueError(_("%(cell)s is not a known grade.") % {"cell": quoted(cell)})

@@ -14,9 +14,9 @@ from assessment.importing.headings import Identifier
 from assessment.importing.students import Student, distinct_labels, identify, names_students
 from curricula.estimates import Entry, Outcome, Status, Transcript
 from curricula.rules import code_key
-from curricula.transcripts.columns import Cells, find_columns, student_columns
+from curricula.transcripts.columns import Cells, find_columns, gives_points_alone, student_columns
 from curricula.transcripts.grades import Mark, read_mark
-from curricula.transcripts.terms import Kind, Term, read_term
+from curricula.transcripts.terms import Kind, Term, read_term_in
 from eduadapt import limits
 from eduadapt.courses.names import are_alike
 from eduadapt.tables import PROBLEMS_LISTED, Row, Table, TableError, heading_key, quoted, read_table_in_parts
@@ -26,9 +26,9 @@ NOES = ("no", "n", "false", "0")
 STATUSES = {
     word: status
     for status, words in {
-        Status.GRADUATED: "graduated graduate yes y true 1",
-        Status.LEFT: f"left withdrawn withdrew droppedout {' '.join(NOES)}",
-        Status.STUDYING: "studying enrolled current active",
+        Status.GRADUATED: "graduated graduate completed completedprogram yes y true 1",
+        Status.LEFT: f"left withdrawn withdrew droppedout discontinued dismissed {' '.join(NOES)}",
+        Status.STUDYING: "studying enrolled current active activeinprogram",
     }.items()
     for word in words.split()
 }
@@ -53,6 +53,7 @@ class StudentLines:
     label: str = ""
     status: Status | None = None  # if the file says
     only_not_graduated: bool = False  # the status is LEFT by a mere “no”, so they may as well be studying
+    status_term: tuple[int, ...] = ()  # the term of the row that gave it
     entry_year: int | None = None  # if the file says
     lines: list[Line] = field(default_factory=list)
 
@@ -127,7 +128,8 @@ class _Reader:
 
     def __init__(self, table: Table, grades: Mapping[str, Mark], credits: Mapping[str, float]) -> None:
         self.table, self.usual_credits, self.first_term = table, credits, dict[Kind, str]()
-        self.cells = itemgetter(*find_columns(table, needs_credits=not credits))
+        columns = find_columns(table, needs_credits=not credits)
+        self.cells, no_grade = itemgetter(*columns), None if gives_points_alone(table, columns) else ""
         self.student_columns = student_columns(table)
         self.student_cells = itemgetter(*self.student_columns)
         self.students: dict[tuple[str, ...], StudentLines] = {}
@@ -136,7 +138,7 @@ class _Reader:
         self.fields: dict[str, str] = {}
         self.term, self.subject, self.credits = cache(self._term), cache(code_key), cache(self._credits)
         self.status, self.entry_year, self.field = cache(_status), cache(_entry_year), cache(heading_key)
-        self.mark = cache(lambda grade, points: read_mark(table, grades, grade, points))
+        self.mark = cache(lambda grade, points: read_mark(table, grades, grade or no_grade, points))
 
     def read(self, row: Row) -> None:
         cells = Cells._make(self.cells([*row.cells, ""]))
@@ -154,7 +156,9 @@ class _Reader:
             raise ValueError(_("This student has more than %(most)d rows.") % {"most": limits.MAX_TRANSCRIPT_ROWS})
         # A status on every row may be the one that held then.
         if cells.status and student.status != Status.GRADUATED:
-            student.status, student.only_not_graduated = self.status(cells.status)
+            status, is_mere_no = self.status(cells.status)
+            if status == Status.GRADUATED or (term or ()) >= student.status_term:
+                student.status, student.only_not_graduated, student.status_term = status, is_mere_no, term or ()
         if cells.entry_year:
             student.entry_year = self.entry_year(cells.entry_year)
         if cells.field:
@@ -193,10 +197,7 @@ class _Reader:
     def _term(self, cell: str, year: str) -> Term:
         if not cell:
             raise ValueError(_("This row has no term."))
-        try:
-            term = read_term(f"{year.removesuffix('.0')} {cell.removesuffix('.0')}" if year else cell)
-        except ValueError:
-            term = read_term(cell)
+        term = read_term_in(year, cell)
         first = next(iter(self.first_term.values()), cell)
         if self.first_term and term.kind not in self.first_term:
             cause = _("The terms %(one)s and %(other)s cannot be put in order. Write all terms in one way.")

@@ -1,15 +1,15 @@
 """Terms as numbers, or as registrars write them."""
 
 import re
+from contextlib import suppress
 from enum import IntEnum
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from curricula.rules import LAST_TERM
 from eduadapt.tables import quoted
 
-# A larger number is a registrar's code, such as 202410, which only gives the order.
-LAST_TERM = 60
 SEASONS = {
     word: month
     for month, words in {
@@ -37,7 +37,7 @@ class Kind(IntEnum):
     """Terms of different kinds cannot be put in order."""
 
     OWN = 0  # the student's own 1, 2, 3...
-    CODE = 1
+    CODE = 1  # a number past LAST_TERM, such as 202410, which only gives the order
     SEASON = 2
     NUMBERED = 3  # within a year of the calendar, or of study
 
@@ -82,6 +82,17 @@ def read_term(cell: str) -> Term:
     raise ValueError(
         _("%(cell)s is not a term. Write a number, or a name such as “Fall 2024”.") % {"cell": quoted(cell)}
     )
+
+
+def read_term_in(year: str, cell: str) -> Term:
+    """With the cell of a column of years, which may be empty. A term that names its own year keeps it."""
+    with suppress(ValueError):
+        if (term := read_term(cell)).kind != Kind.OWN:
+            return term
+    if year:
+        with suppress(ValueError):
+            return read_term(f"{year.removesuffix('.0')} {cell.removesuffix('.0')}")
+    return read_term(cell)
 
 
 def _year(digits: str) -> int:

@@ -12,6 +12,7 @@ urlpatterns = [
     path(f"{PROGRAMME}students/slips/", student_accounts.slips, name="claim_slips"),
     path(f"{PROGRAMME}transcripts/", transcripts.upload, name="transcripts"),
     path("transcript-imports/<uuid:import_id>/", transcripts.transcript_import, name="transcript_import"),
+    path("transcript-imports/<uuid:import_id>/undo/", transcripts.undo_import, name="undo_import"),
     path(STUDENT, students.student_record, name="student"),
     path(f"{STUDENT}edit/", students.edit_student, name="edit_student"),
     path(f"{STUDENT}remove/", students.remove_student, name="remove_student"),

@@ -1,14 +1,16 @@
-"""Upload a file of transcripts, read its preview, and confirm it."""
+"""Upload a file of transcripts, read its preview, confirm it, or undo it."""
 
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
 from curricula.forms.advising import ImportChoicesForm, TranscriptUploadForm
 from curricula.queries.access import programme_for_adviser
-from curricula.queries.transcript_changes import IMPORT, PREVIEW, Preview, import_for_adviser
+from curricula.queries.transcript_changes import IMPORT, PREVIEW, Preview, can_undo, import_for_adviser
 from curricula.services.transcripts import confirm_import, stage_transcripts
+from curricula.services.undoing import request_undo
 from eduadapt.accounts.queries import signed_in
 from eduadapt.jobs.queries import latest_job
 
@@ -36,5 +38,12 @@ def transcript_import(request: HttpRequest, import_id: UUID) -> HttpResponse:
             confirm_import(record, form.choices())
             return redirect(record)
     context = {"programme": record.programme, "tab": "transcripts", "record": record, "preview": record.preview}
-    context |= {"job": job, "form": form, "upload_form": TranscriptUploadForm()}
+    context |= {"job": job, "form": form, "upload_form": TranscriptUploadForm(), "can_undo": can_undo(record)}
     return render(request, "curricula/advising/import.html", context)
+
+
+@require_POST
+def undo_import(request: HttpRequest, import_id: UUID) -> HttpResponse:
+    record = import_for_adviser(request.user, import_id)
+    request_undo(record)
+    return redirect(record)

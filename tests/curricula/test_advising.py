@@ -91,6 +91,15 @@ def test_a_record_shows_terms_progress_and_exceptions_with_who_and_why(client, p
     assert not record_of(student).waived
 
 
+def test_the_attempt_that_is_said_to_count_is_the_one_in_the_gpa(client, programme):
+    rows = "4,,1,MA101,3,F\n4,,2,MA101,3,P\n4,,1,CS100,3,B\n4,,1,CS100,3,D\n"
+    import_file(client, programme, HEADER + rows)
+    page = client.get(programme.students.get(number="4").get_absolute_url()).context
+    shown = [each for term in page["terms"] for each in term.entries if each.entry.points is not None]
+    counted = [each.entry.points for each in shown if "Another attempt counts" not in each.note]
+    assert (counted, page["figures"].gpa) == ([0, 3], 1.5)
+
+
 def test_an_entry_year_cannot_follow_the_transcripts_first_term(client, programme):
     address = url("edit_student", programme.students.get(number="1"))
     assert "starts before this term" in resend(client, address, entry_year=2025).text
@@ -105,11 +114,13 @@ def test_a_number_on_a_class_list_opens_nothing_until_it_is_confirmed(
     list_number(course, student, "001")
     list_number(course, classmate, "2")
     assert not places_of(student)
-    assert {each.account: each.is_likely for each in matches_for(programme, 9)} == {student: True, classmate: False}
+    assert {each.account: each.names_agree for each in matches_for(programme, 9)} == {student: True, classmate: False}
+    page = client.get(url("student_accounts", programme)).text
+    assert (page.count('name="matches"'), page.count(" checked"), page.count("The names differ")) == (2, 0, 1)
     assert may_reset(teacher, student.pk)
     client.post(
         url("student_accounts", programme),
-        {"matches": [each.key for each in matches_for(programme, 9) if each.is_likely]},
+        {"matches": [each.key for each in matches_for(programme, 9) if each.names_agree]},
     )
     assert (places_of(student).get().number, places_of(classmate).count()) == ("1", 0)
     assert not may_reset(teacher, student.pk)

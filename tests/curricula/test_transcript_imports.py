@@ -5,17 +5,19 @@ from curricula.estimates import Status
 from curricula.models import ProgrammeStudent, StoredTranscript
 from curricula.queries import transcript_changes
 from curricula.queries.records import history_of, term_namer
+from curricula.queries.standings import most_failed
 from curricula.queries.trained import TRAIN
-from curricula.queries.transcript_changes import IMPORT
+from curricula.queries.transcript_changes import IMPORT, TALLY
 from curricula.services import transcripts
 from curricula.services.plans import RECHECK
+from curricula.services.student_accounts import link
 from curricula.services.students import add_student
 from curricula.transcripts import LETTERS, read_transcripts
 from eduadapt import limits
 from eduadapt.accounts.models import Learner
 from eduadapt.jobs.models import Job
 from eduadapt.tables import TableError, reading
-from tests.advising import HEADER, import_file, kept, preview, run
+from tests.advising import HEADER, import_file, kept, preview, run, url
 from tests.programmes import make_programme, rule_book
 
 FIRST = HEADER + (
@@ -145,3 +147,78 @@ def test_real_transcripts_import_into_an_empty_programme(client, teacher, shared
     import_file(client, programme, text, status=Status.LEFT.value)
     history = list(history_of(programme))
     assert (len(history), sum(len(each.entries) for each in history), programme.subjects.count()) == (204, 7563, 3207)
+
+
+def test_zero_points_beside_no_grade_or_a_no_pass_are_no_f(client, programme):
+    rows = "1,1,MA101,3,A,4\n1,1,CS100,3,NP,0\n1,2,MA102,3,,0.000\n2,1,MA101,3,F,0\n"
+    import_file(client, programme, "student,term,course,credits,grade,grade points\n" + rows)
+    assert kept(programme, "1")[1:] == [(1, "CS100", None, "FAILED"), (2, "MA102", None, "PLANNED")]
+    import_file(client, programme, "student,term,course,credits,grade,points\n3,1,MA101,3,,0\n3,1,CS100,3,,2\n")
+    import_file(client, programme, "student,term,course,credits,grade,points\n4,1,MA101,3,,0\n")
+    assert dict(programme.students.values_list("number", "gpa")) == {"1": 4, "2": 0, "3": 1, "4": None}
+
+
+def test_attempted_credits_and_the_catalogues_code_win_over_their_neighbours(client, programme):
+    header = "EMPLID,Term,Course ID,Subject,Catalog Nbr,Credits,Credits attempted,Grade\n"
+    import_file(client, programme, header + "1,1,004417,MA,101,0,3,F\n1,1,004502,CS,100,3,3,A\n")
+    assert [code for _term, code, *_grade in kept(programme, "1")] == ["MA101", "CS100"]
+    assert programme.students.get().gpa == 2
+
+
+def test_a_year_column_does_not_move_or_double_a_term_that_has_its_year(client, programme):
+    header, rows = "student,term,course,grade", ["1,Fall 2024,MA101,A", "1,Spring 2025,MA102,B"]
+    import_file(client, programme, f"{header},academic year\n" + "".join(f"{row},2024\n" for row in rows))
+    assert [term for term, *_rest in kept(programme, "1")] == [1, 2]
+    assert "here already" in preview(client, programme, "\n".join([header, *rows]))[1]
+    (problem,) = preview(client, programme, f"{header}\n1,2024-08-26,MA101,A\n")[0].problems
+    assert "written in another way" in problem
+    import_file(client, programme, f"{header}\n2,2024-08-26,MA101,A\n2,2025-01-13,MA102,A\n")
+    assert [term for term, *_rest in kept(programme, "2")] == [1, 2]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_status_is_that_of_the_latest_term_in_any_order(step):
+    rows = ["1,1,X,3,A,active\n", "1,2,Y,3,F,discontinued\n"][::step]
+    found = read_transcripts(
+        "".join(["student,term,course,credits,grade,student status\n", *rows]).encode(), "", LETTERS
+    )
+    assert found.students[0].status == Status.LEFT
+
+
+def test_an_older_file_does_not_make_a_graduate_a_student_again(client, programme):
+    header = "student,term,course,grade,student status\n"
+    import_file(client, programme, header + "1,1,MA101,A,studying\n1,2,MA102,A,graduated\n")
+    import_file(client, programme, header + "1,1,MA101,B,studying\n")
+    assert programme.students.get().status == Status.GRADUATED
+
+
+def test_the_newest_import_is_undone_and_what_was_done_by_hand_stays(client, programme, teacher, student):
+    def undo(record):
+        client.post(url("undo_import", record))
+        run(IMPORT, TALLY)
+
+    first = import_file(client, programme, HEADER + "1,,Fall 2024,MA101,3,A\n")
+    programme.students.update(status=Status.LEFT)
+    add_student(programme, number="2", name="Bo", entry_year=2025)
+    rows = "".join(f"{number},,Fall 2024,{code},3,F,graduated\n" for number in "1234" for code in ("MA101", "CS100"))
+    wrong = import_file(client, programme, HEADER.replace("\n", ",Student status\n") + rows)
+    link(teacher, programme.students.get(number="3"), student)
+    programme.students.filter(number="1").update(name="Ana")
+    assert "Undo this import" not in client.get(first.get_absolute_url()).text
+    undo(first)
+    assert len(kept(programme, "1")) == 2
+
+    assert "Undo this import" in client.get(wrong.get_absolute_url()).text
+    Job.objects.filter(kind=TRAIN).delete()
+    undo(wrong)
+    assert list(programme.students.order_by("number").values_list("name", "status", "entry_year", "gpa")) == [
+        ("Ana", Status.LEFT, 2024, 4),
+        ("Bo", Status.STUDYING, 2025, None),
+        ("", Status.GRADUATED, 2024, None),
+    ]
+    assert [kept(programme, number) for number in "123"] == [[(1, "MA101", 4, "PASSED")], [], []]
+    assert (StoredTranscript.objects.count(), most_failed(programme).count()) == (1, 0)
+    assert Job.objects.filter(kind=TRAIN).exists()
+    assert "is undone" in client.get(wrong.get_absolute_url()).text
+    undo(first)
+    assert programme.students.count() == 2

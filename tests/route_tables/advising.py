@@ -15,6 +15,7 @@ def routes(world):
     pages = ("advising", "students", "new_student", "student_accounts", "claim_slips", "transcripts")
     return {f"curricula:{name}": Route(url(name, programme), TEACHER) for name in pages} | {
         "curricula:transcript_import": Route(record.get_absolute_url(), TEACHER),
+        "curricula:undo_import": Route(url("undo_import", record), TEACHER, "post"),
         "curricula:student": Route(url("student", student), TEACHER),
         "curricula:edit_student": Route(url("edit_student", student), TEACHER),
         "curricula:remove_student": Route(url("remove_student", other), TEACHER, "post"),

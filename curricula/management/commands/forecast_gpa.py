@@ -1,29 +1,27 @@
 """Learn from former students' transcripts, and print the expected final GPA of each of some plans."""
 
-import io
 import math
-import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
 from curricula.estimates import FEWEST_STUDENTS, History, Models, NoEstimateError, Retake, estimate_personal, train
 from curricula.management.grading_options import find_grading, read_grades
 from curricula.transcripts import Mark, StudentLines, TranscriptFile, read_transcripts
-from eduadapt.tables import TableError, listed, problem, quoted, write_csv
+from eduadapt import limits
+from eduadapt.management.file_commands import FileCommand, check_choice, read_file
+from eduadapt.tables import listed, problem, quoted
 from eduadapt.tables.errors import refusal
 
 METHODS = ("personal", "paths")
 HEADER = ["student", "gpa", "low", "high", "students", "terms"]
 
 
-class Command(BaseCommand):
+class Command(FileCommand):
     help = "Learn from the transcripts in HISTORY, and print the expected final GPA of each student in PLANS."
-    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("history", metavar="HISTORY", help="student, term, course, credits, and points or grade")
@@ -36,9 +34,8 @@ class Command(BaseCommand):
         parser.add_argument("--scale", help="the lowest and highest points, such as 0,10 (default: those in HISTORY)")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        for name, values in (("method", METHODS), ("retake", list(Retake))):
-            if options[name] not in values:
-                raise CommandError(_("--%(name)s must be one of %(all)s.") % {"name": name, "all": ", ".join(values)})
+        check_choice(options, "method", METHODS)
+        check_choice(options, "retake", Retake)
         notes: list[str] = []
         try:
             grades = read_grades(options["grades"])
@@ -51,26 +48,18 @@ class Command(BaseCommand):
                 cause = _("The personal method needs %(count)d students with grades. Add more, or use --method paths.")
                 raise refusal(options["history"], cause % {"count": FEWEST_STUDENTS})
             rows = list(_forecasts(models, plans.students, options["method"], notes))
-        except TableError as error:
-            raise CommandError(str(error)) from error
         except NoEstimateError as error:
             raise CommandError(problem(options["history"], _("No student has finished their studies."))) from error
 
         seen = {line.subject for each in past.students for line in each.lines}
         if unseen := sorted({line.subject for each in plans.students for line in each.lines} - seen):
             notes.append(_("Courses that nobody in the history took: %(all)s.") % {"all": listed(unseen)})
-        for note in notes:
-            self.stderr.write(note, style_func=str)
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
-        self.stdout.write(write_csv([HEADER, *rows]), ending="")
+        self.tell(notes)
+        self.print_rows([HEADER, *rows])
 
 
 def _read(path: str, grades: dict[str, Mark], notes: list[str]) -> TranscriptFile:
-    try:
-        found = read_transcripts(Path(path).read_bytes(), path, grades)
-    except OSError as error:
-        raise CommandError(problem(path, f"{error.strerror}.")) from error
+    found = read_transcripts(read_file(path, limits.MAX_LONG_TABLE_BYTES), path, grades)
     if found.unread_sheets:
         notes.append(problem(path, _("Sheets left out: %(sheets)s.") % {"sheets": listed(list(found.unread_sheets))}))
     return found
