@@ -34,7 +34,7 @@ class _Editor:
     def swaps(self, code: str) -> Iterator[Change]:
         """Within the group that the elective counts for. One that counts for none may give way to any other."""
         situation, subject, term = self.situation, self.subjects[code], self.terms[code]
-        exceptions = {*situation.stands_for, *situation.record.substitutions}
+        exceptions = {*situation.stands_for, *situation.substitutions}
         if subject.required or code in exceptions or code in situation.held:
             return
         fewest = credits_to_replace(situation, self.progress, code)

@@ -36,7 +36,7 @@ class Chooser:
         filled = places_filled(self.situation, held_with(self.situation, self.chosen))
         for code, rule in self.subjects.items():
             if rule.required and code not in filled:
-                other = self.situation.record.substitutions.get(code, code)
+                other = self.situation.substitutions.get(code, code)
                 self.chosen[other if self.is_possible(other) else code] = None
         self._support(list(self.chosen))
         everything = [code for code in self.subjects if code in self.chosen or self.is_possible(code)]

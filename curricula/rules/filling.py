@@ -67,7 +67,8 @@ def _best_try(
         tries.append(((len(problems), last, number), terms, problems))
         if not problems and last <= max(on_time, scheduler.horizon):
             break
-        if number and number * len(chosen) > MOST_PLACINGS:
+        is_too_much = situation.rules.is_over_limit(scheduler.credits(chosen) / LAST_TERM)
+        if is_too_much or number * len(chosen) > MOST_PLACINGS:
             break
     return min(tries)[1:]
 
@@ -98,14 +99,17 @@ class _Scheduler:
         situation = self.situation
         for term in range(min([situation.record.next_term, *self.fixed.values()]), LAST_TERM + 1):
             terms_left = sum(not situation.is_optional(each) for each in range(term, self.horizon + 1))
-            share = self._credits(list(self.waiting)) / max(terms_left, 1)
+            share = self.credits(list(self.waiting)) / max(terms_left, 1)
             share = max(share, situation.rules.fewest_credits) if evenly else NEVER
-            load = self._credits([code for code in self.waiting if self.fixed.get(code) == term])
+            load = self.credits([code for code in self.waiting if self.fixed.get(code) == term])
             for code in list(self.waiting):
                 if code not in self.waiting or not self._is_wanted(code, term, has_room=load < share):
                     continue
+                own = self.subjects[code].credits
+                if own and code not in self.fixed and situation.rules.is_over_limit(load + own):
+                    continue
                 bundle = self._bundle(code, term)
-                more = self._credits([each for each in bundle if each not in self.fixed])
+                more = self.credits([each for each in bundle if each not in self.fixed])
                 if code in self.fixed and (not bundle or situation.rules.is_over_limit(load + more)):
                     bundle, more = [code], 0
                 if not more or not situation.rules.is_over_limit(load + more):
@@ -115,7 +119,7 @@ class _Scheduler:
                         del self.waiting[each]
         return self.terms
 
-    def _credits(self, codes: list[str]) -> float:
+    def credits(self, codes: list[str]) -> float:
         return sum(self.subjects[code].credits for code in codes)
 
     def _is_wanted(self, code: str, term: int, has_room: bool) -> bool:

@@ -1,5 +1,6 @@
 """A student's past and their plan."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -29,12 +30,20 @@ class Record:
         return max([self.first_open_term, *past])
 
     def counted(self, retake: Retake) -> dict[str, Entry]:
-        """The attempt that decides each subject. Where all attempts count for the GPA, the best one decides."""
-        ended = [entry for entry in self.entries if entry.outcome in (*GRADED, Outcome.TRANSFERRED)]
-        ended.sort(key=lambda entry: (entry.outcome in EARNED, entry.points is None, entry.points))
+        """The attempt that decides each subject. Where all attempts count for the GPA, the best one decides.
+
+        Transfer credit has no place in the order of attempts, so it decides unless the one that counts here is better.
+        """
+        attempts = sorted((entry for entry in self.entries if entry.outcome in GRADED), key=_merit)
         if retake == Retake.LAST:
-            ended.sort(key=lambda entry: entry.term)
-        return {entry.subject: entry for entry in ended}
+            attempts.sort(key=lambda entry: entry.term)
+        here = {entry.subject: entry for entry in attempts}
+        elsewhere = [entry for entry in self.entries if entry.outcome == Outcome.TRANSFERRED]
+        return {entry.subject: entry for entry in sorted([*elsewhere, *here.values()], key=_merit)}
+
+
+def _merit(entry: Entry) -> tuple[bool, float]:
+    return entry.outcome in EARNED, math.inf if entry.points is None else entry.points
 
 
 @dataclass(frozen=True)

@@ -34,9 +34,7 @@ def places_filled(situation: Situation, held: Held) -> Held:
     """
     filling, subjects = dict(held), situation.rules.subjects
     replaced = {
-        code: taken
-        for code, taken in situation.record.substitutions.items()
-        if taken in held and code not in situation.held
+        code: taken for code, taken in situation.substitutions.items() if taken in held and code not in situation.held
     }
     for code, taken in replaced.items():
         is_required = taken in subjects and subjects[taken].required

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from curricula.estimates.records import Outcome
 
+ROUNDING = 0.05
+
 
 def grade_key(cell: str) -> str:
     """A grade without its case and spacing, whichever dash it was typed with."""
@@ -21,7 +23,12 @@ class GradeScale:
     pass_mark: float
 
     def outcome(self, points: float) -> Outcome:
-        return Outcome.PASSED if points >= self.pass_mark else Outcome.FAILED
+        return Outcome.PASSED if self.as_named(points) >= self.pass_mark else Outcome.FAILED
+
+    def as_named(self, points: float) -> float:
+        """The points of the grade that is meant: a registrar's 1.67 is the C- that the scale has as 1.7."""
+        nearest = min(self.grades.values(), key=lambda each: abs(each - points), default=points)
+        return nearest if abs(nearest - points) < ROUNDING else points
 
     def points_of(self, grade: str) -> float | None:
         """The points of a grade's name, or of a number on the scale. None for anything else."""

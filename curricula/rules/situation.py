@@ -44,7 +44,13 @@ class Situation:
         self.passed = {code: each for code, each in record.counted(rules.retake).items() if each.outcome in EARNED}
         latest = {entry.subject: entry for entry in sorted(record.entries, key=lambda entry: entry.term)}
         self.in_progress = {code: each for code, each in latest.items() if each.outcome == Outcome.PLANNED}
-        self.stands_for = {taken: code for code, taken in record.substitutions.items()}
+        # One whose grade is too low for the subject that it replaces is void.
+        self.substitutions = {
+            code: taken
+            for code, taken in record.substitutions.items()
+            if self.has(taken, self._minimum(code)) or not self.has(taken)
+        }
+        self.stands_for = {taken: code for code, taken in self.substitutions.items()}
         # Of each subject's requisites, what is left once the record is taken into account.
         self.before: dict[str, Requisite | None] = {}
         self.by: dict[str, Requisite | None] = {}
@@ -54,7 +60,9 @@ class Situation:
             self.before[code] = self._left(rule.prerequisites) if applies else None
             self.by[code] = self._left(rule.corequisites) if applies else None
             partners = [each for need in needs_in(rule.together) if applies and (each := self._left(need))]
-            self.beside[code] = [next(needs_in(each)).subject for each in partners]
+            self.beside[code] = [
+                next(need.subject for need in needs_in(each) if need.subject in rules.subjects) for each in partners
+            ]
 
     def has(self, code: str, minimum: str = "") -> bool:
         return code in self.in_progress or self.has_done(code, minimum)
@@ -64,9 +72,12 @@ class Situation:
             return True
         if code not in self.passed:
             return False
-        points = self.passed[code].points
-        asked = filter(None, (minimum, self.rules.subjects[code].minimum if code in self.rules.subjects else ""))
-        return points is None or all(points >= (self.rules.scale.points_of(grade) or -NEVER) for grade in asked)
+        points, scale = self.passed[code].points, self.rules.scale
+        asked = filter(None, (minimum, self._minimum(code)))
+        return points is None or all(scale.as_named(points) >= (scale.points_of(grade) or -NEVER) for grade in asked)
+
+    def _minimum(self, code: str) -> str:
+        return self.rules.subjects[code].minimum if code in self.rules.subjects else ""
 
     def _left(self, requisite: Requisite | None) -> Requisite | None:
         if requisite is None:
@@ -74,7 +85,7 @@ class Situation:
         if isinstance(requisite, Need):
             if self.has(requisite.subject, requisite.minimum):
                 return None
-            if not (other := self.record.substitutions.get(requisite.subject)):
+            if not (other := self.substitutions.get(requisite.subject)):
                 return requisite
             return None if self.has(other, requisite.minimum) else join(OR, [Need(other, requisite.minimum), requisite])
         left = [self._left(part) for part in requisite.parts]
@@ -114,9 +125,8 @@ class Situation:
         return found
 
     def needed_by(self, code: str) -> list[str]:
-        return [need.subject for each in (self.before[code], self.by[code]) for need in needs_in(each)] + self.beside[
-            code
-        ]
+        needs = [*needs_in(self.before[code]), *needs_in(self.by[code])]
+        return [need.subject for need in needs] + self.beside[code]
 
     @cached_property
     def dependants(self) -> defaultdict[str, list[str]]:

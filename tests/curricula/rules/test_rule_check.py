@@ -1,6 +1,6 @@
 import pytest
 
-from curricula.estimates import Outcome, Retake
+from curricula.estimates import Entry, Outcome, Retake
 from curricula.queries.programmes import term_name
 from curricula.queries.rule_faults import try_rules
 from curricula.queries.rule_wording import word_problem
@@ -103,6 +103,30 @@ def test_waivers_substitutes_transfers_and_subjects_in_progress_count():
     assert (progress.required.subjects["P"], progress.credits.short) == (State.IN_PROGRESS, 0)
     assert found(rules, past, Z=2, X=3)[:2] == [(Kind.UNKNOWN, "X"), (Kind.PAST, "Z")]
     assert (Kind.PREREQUISITE, "F") not in found(rules, record(permitted=frozenset("F")), F=1)
+
+
+@pytest.mark.parametrize("here", ["F", "D"])
+def test_transfer_credit_makes_up_for_a_poor_attempt_here(here):
+    past = record(took(0, "A", Outcome.TRANSFERRED), took(1, "A", here))
+    assert found(rule_book(subject("A"), subject("B", "A >= C")), past, B=2) == []
+
+
+def test_points_in_thirds_are_the_grade_that_the_scale_rounds():
+    rules = rule_book(subject("A", minimum="C-"))
+    assert [bool(found(rules, record(Entry(1, "A", 3, each, Outcome.PASSED)))) for each in (1.67, 1.6)] == [False, True]
+    assert [rules.scale.outcome(each) for each in (0.67, 0.6)] == [Outcome.PASSED, Outcome.FAILED]
+
+
+def test_a_substitute_needs_the_grade_that_its_subject_needs():
+    rules = rule_book(subject("A", minimum="C"), subject("B", "A"))
+    assert found(rules, record(took(1, "X", "C"), substitutions={"A": "X"}), B=2) == []
+    past = record(took(1, "X", "D"), substitutions={"A": "X"})
+    assert found(rules, past, B=2) == [(Kind.PREREQUISITE, "B"), (Kind.MISSING, "A")]
+
+
+def test_a_strict_corequisite_may_be_taken_in_place_of_its_substitute():
+    rules, past = rule_book(subject("A", beside="L"), subject("L")), record(substitutions={"L": "ABROAD"})
+    assert found(rules, past, A=1, L=1) == []
 
 
 def test_a_required_subject_may_stand_in_for_another():
