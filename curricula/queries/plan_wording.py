@@ -22,7 +22,9 @@ def word_setback(entry: Entry, planning: Planning) -> str:
 def word_differences(before: Mapping[str, int], after: Mapping[str, int], planning: Planning) -> list[str]:
     said = []
     for code in sorted({*before, *after}):
-        old, new = (planning.term_name(terms[code]) if code in terms else "" for terms in (before, after))
+        old, new = (planning.term_name(terms[code]) if terms.get(code) else "" for terms in (before, after))
+        if before.get(code) == 0:
+            said.append(_("%(subject)s no longer counts on the record.") % {"subject": code})
         if old != new:
             moved = _("%(subject)s moved from %(old)s to %(new)s.")
             added, removed = _("%(subject)s was added to %(new)s."), _("%(subject)s was taken out of %(old)s.")

@@ -52,7 +52,11 @@ class Planning:
 
     def is_covered(self, code: str) -> bool:
         """Passed well enough, waived or in progress, in itself or by its substitute."""
-        return self.situation.has(code) or self.situation.has(self.record.substitutions.get(code, code))
+        return self.situation.has(code) or self.situation.has(self.situation.substitutions.get(code, code))
+
+    def lost_since(self, facts: set[str]) -> list[str]:
+        """Subjects that were covered then and are not now, such as one that was under way and has been failed."""
+        return [code for code in self.rules.subjects if f"{code} covered" in facts and not self.is_covered(code)]
 
     @cached_property
     def facts(self) -> dict[str, str]:
@@ -61,11 +65,13 @@ class Planning:
         found = {f"{each.subject} {each.term} {each.outcome:d} {each.points}": each.subject for each in record.entries}
         found |= {f"{code} waived": code for code in record.waived}
         found |= {f"{code} permitted": "" for code in record.permitted}
+        found |= {f"{code} covered": code for code in self.rules.subjects if self.is_covered(code)}
+        found[f"from term {record.next_term}"] = ""
         return found | {f"{code} by {other}": code for code, other in record.substitutions.items()}
 
     @cached_property
     def basis(self) -> str:
         """It changes whenever a check of the same plan could."""
         rules = (self.student.programme.version, self.rules.entry_year)
-        calendar = (self.record.next_term, self.record.first_season)
-        return hashlib.sha256(repr((rules, calendar, sorted(self.facts))).encode()).hexdigest()
+        record = (self.record.first_season, [entry.credits for entry in self.record.entries], sorted(self.facts))
+        return hashlib.sha256(repr((rules, record)).encode()).hexdigest()

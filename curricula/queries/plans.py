@@ -21,13 +21,13 @@ def _plans() -> QuerySet[Plan]:
 
 
 def plan_for_student(user: Visitor, plan_id: UUID) -> Plan:
-    return get_object_or_404(_plans(), pk=plan_id, student__learner__user=user.pk)
+    return get_object_or_404(_plans(), pk=plan_id, student__learner__user=user.pk or -1)
 
 
 def plan_for_reader(user: Visitor, plan_id: UUID) -> Plan:
     """For its student or, once it is sent, for the programme's advisers."""
     advised = SHARED & Q(student__programme__in=programmes_advised(user))
-    return get_object_or_404(_plans().filter(Q(student__learner__user=user.pk) | advised), pk=plan_id)
+    return get_object_or_404(_plans().filter(Q(student__learner__user=user.pk or -1) | advised), pk=plan_id)
 
 
 def is_own(plan: Plan, user: Visitor) -> bool:

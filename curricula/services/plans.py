@@ -95,17 +95,21 @@ def _catch_up(plan: Plan, planning: Planning) -> None:
     taken = [code for code in gone if planning.is_covered(code)]
     setbacks = sorted(new.intersection(planning.setbacks))
     missed = [code for code in gone if code not in taken and code not in setbacks]
-    unplaced = {*plan.unplaced, *missed, *setbacks} - set(to_come)
+    lost = planning.lost_since(known)
+    unplaced = {*plan.unplaced, *missed, *setbacks, *lost} - set(to_come)
     unplaced = {code for code in unplaced if not planning.is_covered(code)}
 
     lines = [_("Now on the record, and so out of the terms to come: %s.") % ", ".join(taken)] if taken else []
     lines += [f"{code}: {word_setback(planning.setbacks[code], planning)}" for code in setbacks]
+    if unexplained := [code for code in lost if code not in setbacks]:
+        lines.append(_("No longer counted on the record: %s.") % ", ".join(unexplained))
     if missed:
         lines.append(_("Not taken in the term planned, which has passed: %s.") % ", ".join(missed))
     if plan.approved_terms is not None:
         # To take a subject is to follow the plan, not to change it. To miss or fail one changes it.
         left = _to_come(plan.approved_terms, new, planning)
-        approved = plan.approved_terms.items()
+        # The approval counted on what is lost, so that comes back into it, in term 0, which no plan can hold.
+        approved = (dict.fromkeys(lost, 0) | plan.approved_terms).items()
         plan.approved_terms = {code: term for code, term in approved if code in left or not planning.is_covered(code)}
     if plan.state == Plan.State.APPROVED and to_come != plan.approved_terms:
         lines.append(_("This changes the plan, so its approval has lapsed."))

@@ -4,8 +4,12 @@ import pytest
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
+from curricula.estimates import Outcome
+from curricula.queries.planning import Planning
 from curricula.queries.plans import plans_to_review, plans_with_news, plans_with_problems
+from curricula.services import plans
 from curricula.services.plans import RECHECK
 from curricula.services.programmes import add_entry_year
 from curricula.services.students import grant_waiver
@@ -202,6 +206,36 @@ def test_a_failed_or_missed_subject_needs_a_new_term_and_both_are_told(place, ap
     assert list(plans_with_news(place.programme)) == list(plans_with_problems(place.programme)) == [approved]
     page = client.get(url("plan", approved)).text
     assert "MA101: Failed in Fall 2024." in page and "Needs a new term" in page
+
+
+def test_failing_a_subject_that_was_under_way_lapses_the_approval(place, approved, adviser):
+    first = [code for code, term in approved.terms.items() if term == 1]
+    grade(place, *(took(1, code, Outcome.PLANNED) for code in first))
+    recheck(approved)
+    assert approved.state == "approved"
+    grade(place, *(took(1, code, "F" if code == "MA101" else "A") for code in first))
+    recheck(approved)
+    assert (approved.state, approved.unplaced) == ("lapsed", ["MA101"])
+    assert "MA101 no longer counts" in adviser.get(url("plan_review", approved)).text
+
+
+def test_a_withdrawn_waiver_gives_its_subject_back_and_lapses_the_approval(place, approved, teacher):
+    grant_waiver(teacher, place, kind="waived", subject="CS400", reason="Work")
+    recheck(approved)
+    assert approved.state == "approved"
+    place.waivers.update(withdrawn_at=timezone.now())
+    approved.student.refresh_from_db()
+    plans.recheck(approved, Planning(approved.student))
+    assert (approved.state, approved.unplaced) == ("lapsed", ["CS400"])
+
+
+def test_undo_cannot_hide_a_subject_in_a_term_that_has_closed(place, plan, change):
+    change("place", "MA101", 1)
+    change("place", "MA101", 3)
+    place.programme.students.update(first_open_term=2)
+    change("undo", version=2)
+    change("undo")
+    assert plan.terms == {"MA101": 3}
 
 
 def test_a_waiver_takes_a_subject_out_but_leaves_a_planned_retake(place, plan, change, teacher):
