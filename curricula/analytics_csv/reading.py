@@ -23,7 +23,7 @@ from curricula.analytics_csv.writing import (
 )
 from curricula.models.programmes import CODE_LENGTH, MOST_CREDITS, NAME_LENGTH
 from curricula.queries.rule_faults import word_cycles
-from curricula.rules import LAST_TERM, Need, RuleBook, SubjectRule, code_key
+from curricula.rules import LAST_TERM, Joined, Need, Requisite, RuleBook, SubjectRule, code_key, needs_in
 from curricula.rules.book import AND
 from curricula.rules.requisites import is_code, join
 from eduadapt import limits
@@ -92,6 +92,15 @@ def _titles(content: bytes, table: Table) -> Details:
 def _id_key(cell: str) -> str:
     """A spreadsheet may have turned 4 into 4.0."""
     return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", cell).casefold()
+
+
+def _revised(old: Requisite | None, codes: list[str]) -> Requisite | None:
+    """All of `codes`, with the minimum grades and options that `old` has for them."""
+    parts = old.parts if isinstance(old, Joined) and old.word == AND else [old] if old else []
+    kept = [part for part in parts if {need.subject for need in needs_in(part)} & set(codes) == set(flattened(part))]
+    said = {code for part in kept for code in flattened(part)}
+    known = {need.subject: need for need in needs_in(old)}
+    return join(AND, [*kept, *(known.get(code, Need(code)) for code in codes if code not in said)])
 
 
 class _Reader:
@@ -180,7 +189,7 @@ class _Reader:
             needed = self._needed(line, heading)
             codes = [self.code_at[each.number] for each in needed]
             if heading in line.cells and set(codes) != set(flattened(getattr(old, kind))):
-                rule = replace(rule, **{kind: join(AND, [Need(each) for each in codes])})  # type: ignore[arg-type]
+                rule = replace(rule, **{kind: _revised(getattr(old, kind), codes)})  # type: ignore[arg-type]
             for each in needed:
                 if kind == "prerequisites" and term and (self._term(each, quietly=True) or 0) >= term:
                     text = _("%(code)s is in term %(term)d, but its prerequisite %(needed)s comes no earlier.")

@@ -13,6 +13,7 @@ from curricula.queries.programmes import read_rules
 from curricula.rules import SCALES, Calendar, GradeScale, RuleBook
 from curricula.rules.scales import grade_key
 from curricula.transcripts.grades import LARGEST_POINTS
+from curricula.transcripts.stored import unpack
 from eduadapt.accounts.forms import AS_TYPED
 from eduadapt.accounts.models import User
 from eduadapt.tables import listed, quoted
@@ -143,5 +144,18 @@ class SettingsForm(forms.ModelForm):
         asked = {grade for rule in rules for grade in (rule.minimum, *(need.minimum for need in rule.needs)) if grade}
         if lost := sorted(grade for grade in asked if scale.points_of(grade) is None):
             raise forms.ValidationError(_("The rules ask for grades that this scale lacks: %s.") % listed(lost))
+        if grade := self._repriced_grade(scale):
+            raise forms.ValidationError(
+                _("Transcripts hold %s with its points, so those cannot change.") % quoted(grade)
+            )
         self.instance.set_up(given["calendar"], scale)
         return given | {"lowest_points": scale.lowest, "highest_points": scale.highest, "pass_mark": scale.pass_mark}
+
+    def _repriced_grade(self, scale: GradeScale) -> str | None:
+        """A stored grade keeps its points, so it would no longer meet a minimum of its own name."""
+        changed = {(name, points) for name, points in self.instance.grades if scale.grades.get(name) != points}
+        if not changed:
+            return None
+        stored = self.instance.students.exclude(transcript=None).values_list("transcript__terms", flat=True)
+        lines = (line for packed in stored.iterator() for line in unpack(packed))
+        return next((line.grade for line in lines if (grade_key(line.grade), line.mark.points) in changed), None)

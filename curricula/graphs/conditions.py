@@ -52,6 +52,7 @@ class Fact:
     """One student's standing in a thing. `done` is finished, or for a subject passed. `score` is a percentage.
 
     `level` is the worth of their band or grade. While `awaits_marks`, conditions on either have no answer.
+    One who `is_excused` need not take a quiz, or meet the rule on the way to a subject.
     """
 
     done: bool = False

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from curricula.graphs.boards import END, EPISODE, QUIZ, SCENES, START, Board, Edge, Graph, Node
-from curricula.graphs.conditions import OTHERWISE, Check, Fact, Knowledge, holds, parse
+from curricula.graphs.boards import END, EPISODE, QUIZ, SCENES, START, SUBJECT, Board, Edge, Graph, Node
+from curricula.graphs.conditions import OTHERWISE, Check, Condition, Fact, Knowledge, holds, parse
 from eduadapt import limits
 
 
@@ -61,7 +61,7 @@ class Walker:
     def answers(self, known: Knowledge) -> dict[str, bool | None]:
         """Whether each way is open, by its id. None means that it depends on marks still to come."""
         visits = self._visits[address(self.here.graph, self.here.node)]
-        conditions = {edge.id: [parse(text) for text in edge.conditions] for edge in self.ways}
+        conditions = {edge.id: self._conditions(edge, known) for edge in self.ways}
         fallback = Check(OTHERWISE)
         answers = {
             way: _all([holds(each, known, visits) for each in parts if each != fallback])
@@ -70,6 +70,11 @@ class Walker:
         rivals = [answers[way] for way, parts in conditions.items() if parts and fallback not in parts]
         no_rival = _all([None if each is None else not each for each in rivals])
         return {way: _all([each, no_rival]) if fallback in conditions[way] else each for way, each in answers.items()}
+
+    def _conditions(self, edge: Edge, known: Knowledge) -> list[Condition]:
+        target = self.here.graph.node[edge.target]
+        is_excused = target.kind == SUBJECT and known.facts.get(target.refers_to, Fact()).is_excused
+        return [parse(text) for text in (replace(edge, rule="") if is_excused else edge).conditions]
 
     def open_ways(self, known: Knowledge) -> list[Edge]:
         answers = {} if self.owes_quiz(known) else self.answers(known)

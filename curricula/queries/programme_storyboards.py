@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -17,7 +17,8 @@ from curricula.queries.programmes import rules_for
 from curricula.queries.records import record_of
 from curricula.queries.rule_wording import word_amount, word_credits, word_requisite, word_seasons
 from curricula.queries.storyboard_owners import Owner, Success
-from curricula.rules import Need, Plan, RuleBook, SubjectRule, check, needs_in, written
+from curricula.rules import Need, RuleBook, SubjectRule, needs_in, written
+from curricula.rules.checking import report_on
 from curricula.rules.situation import Situation, met_in
 from eduadapt.accounts.models import Learner
 from eduadapt.courses.queries.access import Visitor
@@ -58,13 +59,21 @@ class ProgrammeOwner(Owner):
     def facts(self, learner_id: UUID) -> Mapping[str, Fact]:
         """As for plans, a waiver or a pass with no points meets any minimum, and a substitute stands in."""
         record = record_of(self.students.get(learner=learner_id))
-        situation, found = Situation(self.rules, record), {}
-        for code in self.rules.subjects:
-            if taken := next(filter(situation.has_done, (code, record.substitutions.get(code, code))), None):
-                points = None if taken in record.waived else situation.passed[taken].points
-                found[code] = Fact(done=True, level=self.rules.scale.highest if points is None else points)
         ended = replace(record, entries=[entry for entry in record.entries if entry.outcome != Outcome.PLANNED])
-        return found | {DEGREE: Fact(done=check(self.rules, ended, Plan()).is_valid)}
+        situation, scale = Situation(self.rules, ended), self.rules.scale
+        counted = ended.counted(self.rules.retake)
+        levels = {code: scale.as_named(each.points) for code, each in counted.items() if each.points is not None}
+        levels |= {code: scale.highest for code in situation.passed if code not in levels}
+        levels |= dict.fromkeys(record.waived, scale.highest)
+        found = {}
+        for code in self.rules.subjects:
+            taken = (code, situation.substitutions.get(code, code))
+            done = list(filter(situation.has_done, taken))
+            level = max((levels[each] for each in done or taken if each in levels), default=None)
+            found[code] = Fact(done=bool(done), level=level)
+        reached = [code for code, fact in found.items() if fact.done or code in record.permitted]
+        found |= {code: replace(found[code], is_excused=True) for code in _with_ways_in(self.rules, situation, reached)}
+        return found | {DEGREE: Fact(done=report_on(situation, {}).is_valid)}
 
     def successes(self) -> Mapping[str, Success]:
         return {"gpa": Success(_("GPA"), places=2)}
@@ -75,6 +84,19 @@ class ProgrammeOwner(Owner):
 
     def read_generated(self) -> Board:
         return generate(self.rules)
+
+
+def _with_ways_in(rules: RuleBook, situation: Situation, codes: list[str]) -> list[str]:
+    """The way to a scene leads through a prerequisite's, so one of those is open too, however it was skipped."""
+    found = list(codes)
+    for code in found:
+        rule = rules.subjects[code]
+        needs = [rules.subjects[need.subject] for need in needs_in(rule.prerequisites)]
+        ways = [each.code for each in needs if each.required == rule.required]
+        is_met = code not in situation.record.permitted and situation.before[code] is None
+        if ways and not is_met and not any(each in codes for each in ways) and ways[0] not in found:
+            found.append(ways[0])
+    return found
 
 
 def programme_owner(storyboard: Storyboard) -> ProgrammeOwner | None:
@@ -116,7 +138,7 @@ def _episode(rules: RuleBook, graph_id: str, title: str, members: Sequence[Subje
         sources = [_id(need.subject) for need in needs_in(rule.prerequisites) if need.subject in inside]
         if met_in(rule.prerequisites, outside) == 0:
             sources.append(START)
-        condition = written(rule.prerequisites, _condition)
+        condition = written(rule.prerequisites, partial(_condition, rules))
         edges += [_edge(source, _id(rule.code), condition) for source in dict.fromkeys(sources)]
         edges.append(_edge(_id(rule.code), END))
     return Graph(graph_id, title, (Node(START, START), *nodes, Node(END, END)), (*edges, _edge(START, END)))
@@ -132,9 +154,13 @@ def _attributes(rules: RuleBook, rule: SubjectRule) -> dict[str, str]:
     return {name: value for name, value in found.items() if value}
 
 
-def _condition(need: Need) -> str:
+def _condition(rules: RuleBook, need: Need) -> str:
     name = quote(need.subject)
-    return f"grade({name}) >= {quote(need.minimum)}" if need.minimum else f"passed({name})"
+    if not need.minimum:
+        return f"passed({name})"
+    graded = f"grade({name}) >= {quote(need.minimum)}"
+    is_a_pass = (rules.scale.points_of(need.minimum) or 0) >= rules.scale.pass_mark
+    return graded if is_a_pass and not rules.subjects[need.subject].minimum else f"(passed({name}) and {graded})"
 
 
 def _edge(source: str, target: str, rule: str = "") -> Edge:

@@ -1,10 +1,18 @@
 """What is wrong with a rule book itself, in words."""
 
+from functools import lru_cache
+from uuid import UUID
+
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from curricula.models import EntryYear
+from curricula.queries.programmes import rules_for
 from curricula.queries.rule_wording import word_problem
 from curricula.rules import CannotFillError, Plan, Record, RequisiteError, RuleBook, fill
 from curricula.rules.bottlenecks import clashes, cycles
+
+OBSTACLES_NAMED = 10
 
 
 def word_cycles(rules: RuleBook) -> list[tuple[list[str], str]]:
@@ -30,4 +38,14 @@ def try_rules(rules: RuleBook) -> tuple[int, list[str]]:
     except CannotFillError as error:
         text = _("%(code)s must be taken together with %(partner)s, but its prerequisites put %(partner)s earlier.")
         causes = [text % {"code": code, "partner": partner} for code, partner in clashes(rules)]
-        return 0, causes or [word_problem(problem, rules).what for problem in error.problems]
+        return 0, causes or [word_problem(problem, rules).what for problem in error.problems[:OBSTACLES_NAMED]]
+
+
+def trial_of(book: EntryYear) -> tuple[int, list[str]]:
+    """`try_rules`, remembered while the rules stay the same: the search of a large book takes a while."""
+    return _trial(book, book.programme.version, get_language())
+
+
+@lru_cache(128)
+def _trial(book: EntryYear, _version: UUID, _language: str) -> tuple[int, list[str]]:
+    return try_rules(rules_for(book.programme, book.year))

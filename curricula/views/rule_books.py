@@ -17,7 +17,7 @@ from curricula.queries.access import book_for_adviser, programme_for_adviser
 from curricula.queries.programmes import book_id_for, rules_for
 from curricula.queries.records import student_for_self
 from curricula.queries.requisite_pictures import requisite_picture
-from curricula.queries.rule_faults import try_rules
+from curricula.queries.rule_faults import trial_of
 from curricula.queries.rule_wording import subject_row, word_amount
 from curricula.rules.bottlenecks import factors
 from curricula.services import programmes
@@ -54,7 +54,7 @@ def rules_page(request: HttpRequest, book_id: UUID) -> HttpResponse:
     rules, links = rules_for(book.programme, book.year), subject_links(book)
     rows = [subject_row(rules, rule) | {"link": links[code]} for code, rule in rules.subjects.items()]
     amounts = {group.name: word_amount(group, group.amount) for group in rules.groups}
-    length, obstacles = try_rules(rules)
+    length, obstacles = trial_of(book)
     return book_page(
         request,
         book,

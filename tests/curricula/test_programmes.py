@@ -2,14 +2,18 @@ import pytest
 from django.urls import reverse
 
 from curricula.graphs.boards import SUBJECT
+from curricula.graphs.conditions import holds, parse
+from curricula.graphs.walking import Walker
 from curricula.models import EntryYear, Programme, ProgrammeStudent, Storyboard, Waiver
+from curricula.queries import rule_faults
 from curricula.queries.programmes import rules_for
 from curricula.queries.storyboards import owner_of
 from curricula.rules import SCALES, Calendar, written
 from curricula.services import programmes
 from eduadapt.accounts.models import AuditEntry, User
 from eduadapt.courses.queries.resets import may_reset
-from tests.programmes import make_programme
+from tests.plans import grade, make_place
+from tests.programmes import make_programme, rule_book, subject, took
 
 
 def url(name, *things):
@@ -125,6 +129,26 @@ def test_the_scale_and_calendar_are_editable_while_the_rules_still_fit(client, b
     assert rules_now().scale == SCALES["s_to_e"]
 
 
+def test_a_grade_keeps_its_points_once_a_transcript_holds_it(client, teacher, student):
+    place = make_place(teacher, student)
+    grade(place, took(1, "MA101", "C"))
+    client.force_login(teacher)
+    page = url("programme_settings", place.programme)
+    given = {"title": "CS", "calendar": "Fall, Spring", "lowest_points": 0, "highest_points": 5, "pass_mark": 1}
+    assert "Transcripts hold “C”" in client.post(page, given | {"named_grades": "A 5, C 3, F 0"}).text
+    client.post(page, given | {"named_grades": "A 5, C 2, F 0"})
+    assert rules_now().scale.grades["A"] == 5
+
+
+def test_the_rules_page_searches_once_while_the_rules_stay_the_same(client, book, monkeypatch):
+    tried = []
+    monkeypatch.setattr(rule_faults, "try_rules", lambda rules: tried.append(rules) or (4, []))
+    for _visit in range(2):
+        client.get(url("rules", book))
+    client.post(url("subject", book, book.listings.get(subject__code="HU100")), {"delete": ""}, follow=True)
+    assert ["HU100" in rules.subjects for rules in tried] == [True, False]
+
+
 def test_the_subjects_that_block_most_come_first(client, book):
     page = client.get(url("bottlenecks", book))
     assert [(rule.code, *factors) for rule, _, factors in page.context["rows"][:2]] == [
@@ -162,3 +186,45 @@ def test_students_walk_the_storyboard_of_their_own_entry_year(client, book, stud
     assert url("own_storyboard", place) in client.get("/").text
     assert "Computing, 2020" in client.get(url("own_storyboard", place), follow=True).text
     assert client.get(later.storyboard.get_absolute_url()).status_code == 404
+
+
+def open_subjects(place):
+    """All that the student can walk to in the episode of required subjects."""
+    owner = owner_of(place.programme.entry_years.get().storyboard_id)
+    known, found = owner.knowledge(place.learner_id), set()
+    paths = [["main/start-choice", "main/choice-required"]]
+    for steps in paths:
+        walker = Walker(owner.board, steps)
+        if walker.here.graph.id == "required":
+            found.add(walker.here.node.refers_to)
+            paths += [[*steps, f"required/{edge.id}"] for edge in walker.open_ways(known)]
+    return found - {""}
+
+
+@pytest.mark.parametrize(
+    ("kind", "code", "opened"), [("permitted", "B", "AB"), ("permitted", "C", "ABC"), ("waived", "B", "ABC")]
+)
+def test_the_storyboard_lets_a_student_reach_what_an_exception_opens(teacher, student, kind, code, opened):
+    place = make_place(
+        teacher, student, rule_book(subject("A"), subject("B", "A"), subject("C", "B"), subject("D", "C"))
+    )
+    assert open_subjects(place) == {"A"}
+    place.waivers.create(kind=kind, subject=code)
+    assert open_subjects(place) == set(opened)
+
+
+def test_a_condition_sees_a_grade_that_is_too_low_to_count(teacher, student):
+    rules = rule_book(subject("A"), subject("B", minimum="B"), subject("C", "B >= C"))
+    place = make_place(teacher, student, rules)
+    grade(place, took(1, "A", "F"), took(1, "B", "C"))
+    known = owner_of(place.programme.entry_years.get().storyboard_id).knowledge(place.learner_id)
+    assert holds(parse('grade("A") < "C" and grade("B") = "C" and not passed("B")'), known, 1)
+    assert open_subjects(place) == {"A", "B"}
+
+
+def test_an_import_that_adds_a_prerequisite_keeps_the_minimum_grades_and_options(book):
+    rows = ["1,Calculus,MA,101,,3", "2,Algebra,MA,102,1;3,3", "3,Ethics,HU,100,,3", "4,Structures,CS,200,,3"]
+    header = "Course ID,Course Name,Prefix,Number,Prerequisites,Credit Hours"
+    programmes.import_curriculum(book, "\n".join([header, *rows, "5,Algorithms,CS,300,2;3,3"]).encode(), "a.csv")
+    found = [written(rules_now().subjects[code].prerequisites) for code in ("MA102", "CS300")]
+    assert found == ["MA101 >= C and HU100", "(MA102 or ST200) and HU100"]
