@@ -136,8 +136,10 @@ def score_changes(
     plain = forecast.banked + forecast.open * forecast.rest
     gpa = (_corrected(models, model, forecast)[1] if forecast.known.any() else plain)[0]
     moved = (forecast.shares - forecast.shares[:, :1]) * forecast.slope[:, None]
-    change, reach = gpa - gpa[0], REACH * np.sqrt(forecast.variance_of(moved)[0])
-    worthwhile = change > np.maximum(reach, models.grading.smallest_gain)
+    change, error = gpa - gpa[0], np.sqrt(forecast.variance_of(moved)[0])
+    # The best of many changes looks good by chance alone, by up to about so many standard errors.
+    noise, reach = max(REACH, np.sqrt(2 * np.log(max(len(changes), 1)))) * error, REACH * error
+    worthwhile = change > np.maximum(noise, models.grading.smallest_gain)
     columns = (each[1:].tolist() for each in (change, change - reach, change + reach, worthwhile))
     return [Gain(*values) for values in zip(*columns, strict=True)]
 

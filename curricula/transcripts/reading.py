@@ -130,6 +130,7 @@ class _Reader:
         self.table, self.usual_credits, self.first_term = table, credits, dict[Kind, str]()
         columns = find_columns(table, needs_credits=not credits)
         self.cells, no_grade = itemgetter(*columns), None if gives_points_alone(table, columns) else ""
+        self.has_academic_years = table.find_column("year") is None
         self.student_columns = student_columns(table)
         self.student_cells = itemgetter(*self.student_columns)
         self.students: dict[tuple[str, ...], StudentLines] = {}
@@ -198,6 +199,9 @@ class _Reader:
         if not cell:
             raise ValueError(_("This row has no term."))
         term = read_term_in(year, cell)
+        if self.has_academic_years and term.kind == Kind.SEASON and year.isdecimal() and not re.search(r"\d\d", cell):
+            cause = _("An academic year could start or end in %(year)s. Write both of its years, as in 2024/25.")
+            raise ValueError(cause % {"year": quoted(year)})
         first = next(iter(self.first_term.values()), cell)
         if self.first_term and term.kind not in self.first_term:
             cause = _("The terms %(one)s and %(other)s cannot be put in order. Write all terms in one way.")

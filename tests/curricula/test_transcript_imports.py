@@ -172,6 +172,8 @@ def test_a_year_column_does_not_move_or_double_a_term_that_has_its_year(client, 
     assert "here already" in preview(client, programme, "\n".join([header, *rows]))[1]
     (problem,) = preview(client, programme, f"{header}\n1,2024-08-26,MA101,A\n")[0].problems
     assert "written in another way" in problem
+    (problem,) = preview(client, programme, f"{header},academic year\n1,Spring,MA102,B,2024\n")[0].problems
+    assert "could start or end in “2024”" in problem
     import_file(client, programme, f"{header}\n2,2024-08-26,MA101,A\n2,2025-01-13,MA102,A\n")
     assert [term for term, *_rest in kept(programme, "2")] == [1, 2]
 

@@ -84,6 +84,15 @@ def test_only_a_change_beyond_the_noise_is_worthwhile(models, plan):
     assert same.change == pytest.approx(0, abs=1e-9)
 
 
+def test_among_many_subjects_that_are_all_alike_none_is_suggested():
+    plan = [Entry(1, f"S{number}", 3) for number in range(6)]
+    swaps = [Change([old], [Entry(1, f"S{number}", 3)]) for old in plan for number in range(6, 14)]
+    for rng in map(np.random.default_rng, range(3)):
+        alike = [[passed(f"S{each}", rng.uniform(1, 4)) for each in rng.permutation(14)[:6]] for _ in range(30)]
+        gains = score_changes(trained(map(Transcript, alike)), plan, swaps)
+        assert not any(each.worthwhile for each in gains)
+
+
 def test_a_heavy_term_is_pointed_out(models, plan):
     extra = [Entry(3, f"LAW3{number:02}", 3) for number in range(1, 7)]
     assert [each.overloaded for each in estimate_personal(models, [*plan[:3], *plan[4:], *extra]).terms] == [
