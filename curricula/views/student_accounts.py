@@ -38,7 +38,7 @@ def accounts(request: HttpRequest, programme_id: UUID) -> HttpResponse:
     programme = programme_for_adviser(request.user, programme_id)
     matches = matches_for(programme, MATCHES_LISTED)
     if request.method == "POST":
-        ticked = set(request.POST.getlist("matches"))
+        ticked = set(request.POST.getlist("ticked"))
         chosen = [match for match in matches if match.key in ticked]
         try:
             with transaction.atomic():

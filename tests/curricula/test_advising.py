@@ -116,11 +116,11 @@ def test_a_number_on_a_class_list_opens_nothing_until_it_is_confirmed(
     assert not places_of(student)
     assert {each.account: each.names_agree for each in matches_for(programme, 9)} == {student: True, classmate: False}
     page = client.get(url("student_accounts", programme)).text
-    assert (page.count('name="matches"'), page.count(" checked"), page.count("The names differ")) == (2, 0, 1)
+    assert (page.count('name="ticked"'), page.count(" checked"), page.count("The names differ")) == (2, 0, 1)
     assert may_reset(teacher, student.pk)
     client.post(
         url("student_accounts", programme),
-        {"matches": [each.key for each in matches_for(programme, 9) if each.names_agree]},
+        {"ticked": [each.key for each in matches_for(programme, 9) if each.names_agree]},
     )
     assert (places_of(student).get().number, places_of(classmate).count()) == ("1", 0)
     assert not may_reset(teacher, student.pk)
