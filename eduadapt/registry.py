@@ -1,6 +1,6 @@
 """What the base needs from the apps above it. Each app fills these in when it starts."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from uuid import UUID
@@ -70,10 +70,10 @@ def announce_facts(course_id: UUID) -> None:
 anonymous_finders: list[Callable[["Course"], Iterable[Notice]]] = []
 
 # Each takes the courses on a teacher's page, and makes a fixed number of queries.
-notice_finders: list[Callable[["list[Course]"], Iterable[Notice]]] = []
+notice_finders: list[Callable[["Sequence[Course]"], Iterable[Notice]]] = []
 
 
-def notices_for(courses: "list[Course]") -> list[Notice]:
+def notices_for(courses: "Sequence[Course]") -> list[Notice]:
     return [notice for finder in notice_finders for notice in finder(courses)]
 
 

@@ -1,6 +1,6 @@
 """Who needs attention, by a course's rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import or_
 
@@ -29,7 +29,7 @@ def needing_attention(rules: AttentionRules) -> QuerySet[Enrolment]:
     return listed.alias(met=met).order_by("-met", Lower("learner__name"), "pk")
 
 
-def attention_notices(courses: list[Course]) -> Iterator[registry.Notice]:
+def attention_notices(courses: Sequence[Course]) -> Iterator[registry.Notice]:
     running = [course for course in courses if not course.has_ended]
     edited = AttentionRules.objects.in_bulk([course.pk for course in running])
     listed = (_listed_by(edited.get(course.pk) or AttentionRules(course=course)) for course in running)
