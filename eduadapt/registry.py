@@ -1,6 +1,6 @@
 """What the base needs from the apps above it. Each app fills these in when it starts."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from uuid import UUID
@@ -100,6 +100,9 @@ course_copiers: list[Callable[["Copying"], None]] = []
 # Dotted paths, so that only workers import them. Each takes a course and a moment, and yields `portraits.facts.Facts`.
 fact_sources: list[str] = []
 
+# Likewise. Each takes an activity and a moment, and yields the `portraits.facts.Band`s that stood, dated as facts are.
+band_sources: list[str] = []
+
 # Called with a course's id when its facts have changed in some other way than by a new result.
 fact_listeners: list[Callable[[UUID], None]] = []
 
@@ -113,10 +116,10 @@ def announce_facts(course_id: UUID) -> None:
 anonymous_finders: list[Callable[["Course"], Iterable[Notice]]] = []
 
 # Each takes the courses on a teacher's page, and makes a fixed number of queries.
-notice_finders: list[Callable[["list[Course]"], Iterable[Notice]]] = []
+notice_finders: list[Callable[["Sequence[Course]"], Iterable[Notice]]] = []
 
 
-def notices_for(courses: "list[Course]") -> list[Notice]:
+def notices_for(courses: "Sequence[Course]") -> list[Notice]:
     return [notice for finder in notice_finders for notice in finder(courses)]
 
 

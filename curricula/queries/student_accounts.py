@@ -14,9 +14,9 @@ from curricula.transcripts import number_key
 from eduadapt.accounts.models import ExternalId, User
 from eduadapt.accounts.typed_codes import derived_code
 from eduadapt.courses.models import Course, Enrolment
-from eduadapt.courses.names import are_alike
+from eduadapt.courses.names import person_key
 
-CODE_LENGTH = 16
+CODE_LENGTH = 10
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,11 @@ class Match:
     student: ProgrammeStudent
     account: User
     course: Course  # whose class list gives the account this number
-    is_likely: bool
+
+    @property
+    def names_agree(self) -> bool:
+        one, other = (set(person_key(name).split()) for name in (self.student.name, self.account.name))
+        return bool(one) and one == other
 
     @property
     def key(self) -> str:
@@ -32,7 +36,10 @@ class Match:
 
 
 def without_accounts(programme: Programme) -> QuerySet[ProgrammeStudent]:
-    return programme.students.filter(status=Status.STUDYING, learner__user=None).order_by("name", "number")
+    # A join on "no user" would walk every former student on the site.
+    with_accounts = User.objects.filter(learner__isnull=False).values("learner")
+    students = programme.students.filter(status=Status.STUDYING).exclude(learner__in=with_accounts)
+    return students.order_by("name", "number")
 
 
 def matches_for(programme: Programme, most: int) -> list[Match]:
@@ -59,19 +66,7 @@ def matches_for(programme: Programme, most: int) -> list[Match]:
     pairs = [(student, *pair) for student in students for pair in found[student.pk].items()]
     accounts = User.objects.in_bulk({user_id for _, user_id, _ in pairs})
     courses = Course.objects.prefetch_related("teachers").in_bulk({course_id for *_, course_id in pairs})
-    return [
-        Match(
-            student,
-            accounts[user_id],
-            courses[course_id],
-            len(found[student.pk]) == 1 and _agree(student, accounts[user_id]),
-        )
-        for student, user_id, course_id in pairs
-    ]
-
-
-def _agree(student: ProgrammeStudent, account: User) -> bool:
-    return bool(student.name and account.name) and are_alike(student.name, account.name)
+    return [Match(student, accounts[user_id], courses[course_id]) for student, user_id, course_id in pairs]
 
 
 def usable_codes() -> QuerySet[ClaimCode]:

@@ -7,7 +7,8 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from curricula.estimates import Entry, Outcome, Retake, Status
-from curricula.models import Programme, ProgrammeStudent
+from curricula.models import Plan, Programme, ProgrammeStudent
+from curricula.queries.plans import SHARED, plans_to_review, plans_with_news, plans_with_problems
 from curricula.queries.records import EntryReader, term_namer
 from curricula.queries.standings import off_track
 from curricula.queries.student_accounts import without_accounts
@@ -40,6 +41,14 @@ def students_matching(programme: Programme, show: str, search: str) -> QuerySet[
     return students
 
 
+def plans_for_attention(programme: Programme) -> tuple[QuerySet[Plan], QuerySet[Plan]]:
+    """Those that wait for review, and the others that have problems or news."""
+    # So that the database starts from the few plans, and not from every student.
+    sent = Q(pk__in=Plan.objects.filter(SHARED).values("pk"))
+    others = (plans_with_problems(programme) | plans_with_news(programme)).exclude(state=Plan.State.WAITING)
+    return plans_to_review(programme).filter(sent), others.filter(sent)
+
+
 def transcript_by_term(student: ProgrammeStudent, rules: RuleBook, record: Record) -> list[ShownTerm]:
     codes = {entry.subject for entry in record.entries}
     names = dict(student.programme.subjects.filter(code__in=codes).values_list("code", "name"))
@@ -48,10 +57,12 @@ def transcript_by_term(student: ProgrammeStudent, rules: RuleBook, record: Recor
         Outcome.FAILED: _("Failed"),
         Outcome.UNGRADED: _("No credit"),
     }
-    counted, name_of, terms = record.counted(rules.retake), term_namer(student), dict[int, ShownTerm]()
+    # A pass with no points, or transfer credit, takes no grade out of the GPA.
+    counted = Record([entry for entry in record.entries if entry.counts]).counted(rules.retake)
+    name_of, terms = term_namer(student), dict[int, ShownTerm]()
     for entry, line in zip(record.entries, _lines(student), strict=True):
         said = [notes[entry.outcome]] if entry.outcome in notes else []
-        if rules.retake != Retake.ALL and entry.points is not None and counted[entry.subject] is not entry:
+        if rules.retake != Retake.ALL and entry.points is not None and counted.get(entry.subject, entry) is not entry:
             said.append(_("Another attempt counts"))
         term = terms.setdefault(entry.term, ShownTerm(name_of(entry.term) if entry.term else _("Transfer credit")))
         term.entries.append(ShownEntry(entry, names.get(entry.subject, ""), line.grade, ". ".join(said)))

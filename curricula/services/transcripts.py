@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
+from typing import Any
 
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -128,14 +129,19 @@ def write_import(
 def _write_drafts(record: TranscriptImport, changes: list[StudentChange], publishing: Publishing) -> None:
     reader, learners, students, transcripts = EntryReader(record.programme), [], [], []
     for change in changes:
-        student, number = change.student, change.given.number
-        if student is None:
+        student, number, replaced = change.student, change.given.number, None
+        if student:
+            replaced = {field.name: getattr(student, field.name) for field in Standing._meta.fields}
+            replaced["transcript"] = student.transcript_id
+        else:
             learners.append(Learner(name=change.standing["name"] or number))
             place = {"programme": record.programme, "learner": learners[-1], "is_draft": True}
             student = ProgrammeStudent(number=number, number_key=number_key(number), **place, **change.standing)
             students.append(student)
         terms = pack(change.merged.lines)
-        transcripts.append(StoredTranscript(student=student, source=record, terms=terms, **change.standing))
+        transcripts.append(
+            StoredTranscript(student=student, source=record, terms=terms, replaced=replaced, **change.standing)
+        )
     entries = [
         (each.entry_year, reader.entries(each.terms, each.entry_year, each.first_season)) for each in transcripts
     ]
@@ -148,13 +154,13 @@ def _write_drafts(record: TranscriptImport, changes: list[StudentChange], publis
 
 
 def erase_drafts(programme: Programme, publishing: Publishing) -> None:
-    """Whatever an import that was refused, or killed half-way, has written."""
+    """Whatever an import that was refused, killed half-way or undone has left."""
     unpublished = programme.transcript_imports.filter(published_at=None)
     for drafts in (
         Learner.objects.filter(programme_places__programme=programme, programme_places__is_draft=True),
         StoredTranscript.objects.filter(source__in=unpublished),
     ):
-        ids = list(drafts.values_list("pk", flat=True))
+        ids: list[Any] = list(drafts.values_list("pk", flat=True))
         for start in range(0, len(ids), BATCH):
             with publishing():
                 drafts.model.objects.filter(pk__in=ids[start : start + BATCH]).delete()
@@ -168,7 +174,7 @@ def store_transcripts(
     names: Mapping[str, str] | None = None,
 ) -> None:
     """Import plain values at once, as the demo does. `transcripts` and `names` are by student number."""
-    grades = {points: grade for grade, points in programme.scale.grades.items() if "+" not in grade or points % 1}
+    grades = {points: grade for grade, points in programme.scale.grades.items()}
     students = []
     for number, transcript in transcripts.items():
         lines = [

@@ -44,7 +44,8 @@ class Measure:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(**data | {"kind": Kind(data["kind"]), "levels": tuple(data["levels"])})
+        typed: dict[str, Any] = {"kind": Kind(data["kind"]), "levels": tuple(data["levels"])}
+        return cls(**data | typed)
 
 
 # The keys of the measures that rules and pages ask for by name.
@@ -97,6 +98,15 @@ class Said(NamedTuple):
     known_at: datetime
     out_of: float | None = None
     is_estimate: bool = False
+
+
+class Band(NamedTuple):
+    """The band that a learner's finished work is in."""
+
+    learner: UUID
+    name: str
+    number: int  # 0 is the lowest
+    done_at: datetime
 
 
 def facts_of(
