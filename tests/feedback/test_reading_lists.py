@@ -5,9 +5,10 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from eduadapt import limits
-from eduadapt.courses.models import Activity, Assignment
+from eduadapt.courses.models import Activity, Assignment, Course
 from eduadapt.courses.queries.work import work_of
 from eduadapt.courses.services.assigning import assign, set_excused
+from eduadapt.courses.services.copying import copy_course
 from feedback.services.documents import remove_documents
 from feedback.services.libraries import course_library, shelf_of
 from feedback.services.reading_lists import add_to_list, create_list
@@ -94,6 +95,12 @@ def test_a_removed_document_is_no_longer_owed_and_an_empty_list_is_a_draft(listi
     assert state(student) == "done"
     remove_documents(library, library.documents.all())
     assert not listing.activity.assignments.exists()
+
+
+def test_a_list_of_only_students_texts_is_copied_as_a_draft(listing, course, teacher, student):
+    course.library.documents.update(shared_by=student.learner)
+    copy = copy_course(teacher, course, Course(title="Next year"), assigned=True).activities.get()
+    assert (copy.obstacle, copy.assignments.count()) == ("It has no texts yet.", 0)
 
 
 def test_too_many_texts_are_refused_whole(listing, texts, monkeypatch):

@@ -67,4 +67,5 @@ def _assign(copying: Copying) -> None:
         )
         for each in Assignment.objects.filter(activity__in=copying.activities, learner=None).order_by("pk")
         if each.group_id is None or each.group_id in copying.groups
+        if not copying.activities[each.activity_id].obstacle
     )
