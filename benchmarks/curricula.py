@@ -76,7 +76,7 @@ def measure(students: int, file: Path) -> None:
     from django.urls import reverse
 
     from curricula.estimates import Entry, Outcome, Status, Transcript
-    from curricula.queries.trained import TRAIN
+    from curricula.queries.trained import TRAIN, VALIDATE
     from curricula.queries.transcript_changes import IMPORT, PREVIEW, TALLY
     from curricula.rules import Group, Need, RuleBook, SubjectRule
     from curricula.services.programmes import create_programme
@@ -120,7 +120,7 @@ def measure(students: int, file: Path) -> None:
         )
     total += stage("Preview", partial(run, PREVIEW))
     client.post(programme.transcript_imports.latest("created_at").get_absolute_url(), {"confirm": ""})
-    for label, kind in (("Import", IMPORT), ("Tally", TALLY), ("Training and validation", TRAIN)):
+    for label, kind in (("Import", IMPORT), ("Tally", TALLY), ("Training", TRAIN), ("Validation", VALIDATE)):
         total += stage(label, partial(run, kind))
     if programme.students.count() != students + 1:
         raise SystemExit("The file was not imported.")

@@ -16,7 +16,7 @@ class CurriculaConfig(AppConfig):
         from curricula.queries.storyboard_owners import owner_finders
         from curricula.queries.storyboards import storyboards_with_scene
         from curricula.queries.student_accounts import CODE_LENGTH
-        from curricula.queries.trained import TRAIN
+        from curricula.queries.trained import TRAIN, VALIDATE
         from curricula.queries.transcript_changes import IMPORT, PREVIEW, TALLY
         from curricula.services.plans import RECHECK, request_recheck
         from curricula.services.programmes import delete_storyboard_too, rule_listeners
@@ -53,6 +53,7 @@ class CurriculaConfig(AppConfig):
         registry.home_panels.append(student_panel)
         registry.demo_builders.append("curricula.demo.programme.build")
         register_job(TRAIN, "curricula.tasks.training.train_estimates")
+        register_job(VALIDATE, "curricula.tasks.training.validate_estimates", can_wait=True)
         rule_listeners.append(train_after_rules)
         post_save.connect(train_after_answers, "sequences.Reply")
         post_delete.connect(train_after_erasure, "curricula.ProgrammeStudent")

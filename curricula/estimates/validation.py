@@ -18,6 +18,8 @@ from curricula.estimates.training import Models, train
 
 MOST_TESTED = 1000
 TERMS_KNOWN = (0, 1, 2, 4)
+# Training once for each student takes time that grows with the square of their number. The paper had 186.
+MOST_ONE_BY_ONE = 200
 FOLDS = 5
 
 
@@ -37,11 +39,6 @@ class Accuracy:
     spread: float  # the standard deviation of that distance
     in_range: float  # the share inside the 80% range
 
-    @property
-    def leave_one_out(self) -> bool:
-        """If not, a fifth of the students were left out at a time, since training for each would take too long."""
-        return self.method in (Method.PATHS, Method.MEAN)
-
 
 @dataclass(frozen=True)
 class Validation:
@@ -53,6 +50,11 @@ class Validation:
     accuracies: list[Accuracy]  # by terms known and then by method; one that could not be trained is missing
     # The paper's own figure, which leaves out lonely paths, and the mean on the same students. Empty if all are lonely.
     without_lonely: list[Accuracy]
+
+    @property
+    def is_one_by_one(self) -> bool:
+        """For every method. Otherwise those that must be trained again did without a fifth at a time."""
+        return self.students <= MOST_ONE_BY_ONE
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -73,7 +75,7 @@ def validate(history: History, progress: Progress = lambda done: None) -> Valida
         return None
     everybody = Paths.learn(history, np.zeros(len(history), dtype=np.int8)).tree(for_student=False)
     results: dict[tuple[int | None, Method], list[tuple[float, bool]]] = defaultdict(list)
-    splits, lonely = folds(former, MOST_TESTED, FOLDS), []
+    splits, lonely = folds(former, MOST_TESTED, len(former) if len(former) <= MOST_ONE_BY_ONE else FOLDS), []
     for done, (left_out, tested) in enumerate(splits):
         others = history.where(~np.isin(history.student, left_out))
         models = train(others, lambda share, done=done: progress((done + 0.8 * share) / len(splits)))  # type: ignore[misc]

@@ -9,6 +9,7 @@ from curricula.models import EstimateVersion, Estimator, Programme
 from eduadapt import limits
 
 TRAIN = "curricula.train"
+VALIDATE = "curricula.validate"
 MOST_KEPT = 64 * limits.MEGABYTE
 
 

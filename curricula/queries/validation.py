@@ -23,6 +23,7 @@ def worded_test(stored: dict[str, Any], figures: Figures) -> dict[str, Any]:
     return {
         "students": found.students,
         "tested": found.tested,
+        "is_one_by_one": found.is_one_by_one,
         "lonely": round(100 * found.lonely),
         "verdict": _verdict(best, mean),
         "verdict_terms": terms,

@@ -11,26 +11,25 @@ from curricula.models import EstimateVersion, Estimator, Programme
 from curricula.queries.profiles import profiles_of
 from curricula.queries.programmes import rules_for
 from curricula.queries.records import history_of
-from curricula.queries.trained import read_current
+from curricula.queries.trained import VALIDATE, read_current
 from eduadapt.jobs.running import Run
+from eduadapt.jobs.services import request_job
 
-# How much of the job is done once the history is read, and once the models are trained.
-READ, TRAINED = 0.1, 0.4
+# How much of a job is done once the history is read.
+READ = 0.2
 
 
 def train_estimates(run: Run) -> None:
     programme = Programme.objects.filter(pk=UUID(run.subject)).first()
     if programme is None:
         return
-    profiles, fields = profiles_of(programme.students.all()), dict(programme.subjects.values_list("code", "field"))
-    history = History.of(history_of(programme, profiles), rules_for(programme).grading, fields)
-    run.report(READ)
-    models = train(history, lambda done: run.report(READ + (TRAINED - READ) * done))
+    history, profiles = _history(programme)
+    models = train(history, lambda done: run.report(READ + (1 - READ) * done))
     version = EstimateVersion(
         programme=programme,
         graded_students=len(history.graded().present),
         former_students=len(models.paths.gpa),
-        profiles=len(profiles),
+        profiles=profiles,
     )
     if (before := read_current(programme.pk)) and _gives_away(before.models.paths, models.paths):
         models = replace(models, paths=before.models.paths, similarity=before.models.similarity)
@@ -42,9 +41,23 @@ def train_estimates(run: Run) -> None:
         version.save()
         Estimator.objects.update_or_create(programme=programme, defaults={"current": version})
         programme.estimate_versions.exclude(pk=version.pk).defer("content").delete()
-    if found := validate(history, lambda done: run.report(TRAINED + (1 - TRAINED) * done)):
+        request_job(VALIDATE, run.subject)
+
+
+def validate_estimates(run: Run) -> None:
+    version = EstimateVersion.objects.filter(estimator=UUID(run.subject)).defer("content").first()
+    if version is None:
+        return
+    history, _profiles = _history(version.programme)
+    if found := validate(history, lambda done: run.report(READ + (1 - READ) * done)):
         with run.publishing():
             EstimateVersion.objects.filter(pk=version.pk).update(validation=found.to_json())
+
+
+def _history(programme: Programme) -> tuple[History, int]:
+    """With the number of students who have a profile."""
+    profiles, fields = profiles_of(programme.students.all()), dict(programme.subjects.values_list("code", "field"))
+    return History.of(history_of(programme, profiles), rules_for(programme).grading, fields), len(profiles)
 
 
 def _gives_away(old: Paths, new: Paths) -> bool:

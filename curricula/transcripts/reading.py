@@ -120,6 +120,7 @@ def read_transcripts(
     for each, label in zip(listed, distinct_labels([each.student for each in listed]), strict=True):
         each.label = label
     _refuse_weighted_points(table, listed)
+    _credit_failures(listed, credits or {})
     return TranscriptFile(listed, reader.subjects, reader.fields, table.unread_sheets)
 
 
@@ -226,6 +227,18 @@ def _entry_year(cell: str) -> int | None:
     """None where the cell holds no year of four digits."""
     found = re.search(r"(?<!\d)(19|20)\d\d(?!\d)", cell)
     return int(found[0]) if found else None
+
+
+def _credit_failures(students: list[StudentLines], catalogue: Mapping[str, float]) -> None:
+    """Where no failure has credits, the column holds those earned, and failures would drop out of the GPA."""
+    if any(line.credits for each in students for line in each.lines if line.mark.outcome == Outcome.FAILED):
+        return
+    usual = {**catalogue, **{line.subject: line.credits for each in students for line in each.lines if line.credits}}
+    for each in students:
+        each.lines = [
+            line._replace(credits=usual.get(line.subject, 0)) if line.mark.outcome == Outcome.FAILED else line
+            for line in each.lines
+        ]
 
 
 def _refuse_weighted_points(table: Table, students: list[StudentLines]) -> None:

@@ -21,7 +21,7 @@ from curricula.queries.estimates import Outlook
 from curricula.queries.planning import Planning
 from curricula.queries.plans import plan_for_reader, plan_for_student
 from curricula.queries.suggestions import Studies
-from curricula.queries.trained import TRAIN, estimator_of, models_of
+from curricula.queries.trained import TRAIN, VALIDATE, estimator_of, models_of
 from curricula.queries.validation import worded_test
 from curricula.services.plans import recheck
 from curricula.services.training import choose_method, request_training, set_profile
@@ -68,12 +68,14 @@ def validation_page(request: HttpRequest, programme_id: UUID) -> HttpResponse:
         messages.success(request, _("Students' boards now use this method."))
         return redirect("curricula:validation", programme.pk)
     version = EstimateVersion.objects.filter(estimator=programme.pk).defer("content").first()
+    training = latest_job(TRAIN, str(programme.pk))
+    is_trained = training and not (training.is_pending or training.has_failed)
     context = {
         "programme": programme,
         "tab": "estimates",
         "form": form,
         "version": version,
-        "job": latest_job(TRAIN, str(programme.pk)),
+        "job": latest_job(VALIDATE, str(programme.pk)) if is_trained else training,
         "now": timezone.now(),
         "enough": FEWEST_STUDENTS,
         "fewest": SMALLEST_GROUP,

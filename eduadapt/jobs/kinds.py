@@ -10,11 +10,12 @@ Queue = Literal["long", "short"]
 class JobKind:
     handler: str  # a dotted path, so that only workers import the mathematics
     queue: Queue
+    can_wait: bool  # no page needs it to work, so the demo opens without it
 
 
 job_kinds: dict[str, JobKind] = {}
 
 
-def register_job(kind: str, handler: str, *, queue: Queue = "long") -> None:
+def register_job(kind: str, handler: str, *, queue: Queue = "long", can_wait: bool = False) -> None:
     """The handler takes a `Run`. It may run more than once for one request, so repeating it must do no harm."""
-    job_kinds[kind] = JobKind(handler, queue)
+    job_kinds[kind] = JobKind(handler, queue, can_wait)

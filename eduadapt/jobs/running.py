@@ -98,10 +98,9 @@ def run_job(job_id: UUID, seats: Iterable[str]) -> bool:
     return True
 
 
-def run_waiting_jobs(kind: str | None = None) -> None:
-    """Run every waiting job, or those of one kind, in this process, ignoring delays, and whatever those requested."""
-    jobs = Job.objects.filter(kind=kind) if kind else Job.objects.all()
-    waiting = jobs.filter(state=Job.State.WAITING).order_by("start_at").values_list("pk", flat=True)
+def run_waiting_jobs(*kinds: str) -> None:
+    """Run every waiting job, or those of these kinds, in this process. Delays are ignored."""
+    waiting = Job.objects.filter(state=Job.State.WAITING, **({"kind__in": kinds} if kinds else {})).order_by("start_at")
     seats = [f"inline/{uuid4()}"]
-    while any(run_job(job_id, seats) for job_id in waiting.all()):
+    while any(run_job(job_id, seats) for job_id in waiting.values_list("pk", flat=True)):
         pass

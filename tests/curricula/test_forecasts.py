@@ -19,7 +19,7 @@ from curricula.models import EstimateVersion, Estimator, Plan, Programme, Progra
 from curricula.queries import trained
 from curricula.queries.planning import Planning
 from curricula.queries.profiles import student_profile
-from curricula.queries.trained import TRAIN, estimator_of, models_of
+from curricula.queries.trained import TRAIN, VALIDATE, estimator_of, models_of
 from curricula.services.plans import create_plan
 from curricula.services.student_accounts import link
 from curricula.services.training import choose_method, request_training
@@ -59,7 +59,7 @@ def words(response):
 
 @pytest.fixture
 def untested(monkeypatch):
-    """Most tests need no validation, which trains five times more."""
+    """Most tests need no validation, which trains again for each student."""
     monkeypatch.setattr(training, "validate", lambda history, progress: None)
 
 
@@ -238,7 +238,8 @@ def test_a_courses_questionnaire_gives_the_profile_unless_it_is_anonymous(course
     assert known == ([] if is_anonymous else [0.25, 0.25, None] + [0.25] * 8)
 
 
-def test_the_demo_has_a_tested_programme_and_a_plan_with_a_suggestion(client, student):
+def test_the_demo_has_a_tested_programme_and_a_plan_with_a_suggestion(client, student, monkeypatch):
+    monkeypatch.setattr("curricula.estimates.validation.MOST_ONE_BY_ONE", 0)
     adviser = make_teacher("demo.teacher")
     demo.build(SimpleNamespace(visitor=SimpleNamespace(learner_id=student.learner.pk), starts_on=date(2030, 10, 7)))
     assert set(ProgrammeStudent.objects.values_list("status", flat=True)) == set(Status)
@@ -246,6 +247,8 @@ def test_the_demo_has_a_tested_programme_and_a_plan_with_a_suggestion(client, st
     plan, programme = Plan.objects.get(state="draft"), Programme.objects.get()
 
     client.force_login(adviser)
+    assert "their test is to follow" in words(client.get(url("validation", programme)))
+    run_waiting_jobs(VALIDATE)
     page = words(client.get(url("validation", programme)))
     assert "“Personal” does clearly better than the plain mean" in page
     assert re.search(r"range held for (7|8)\d in 100.* \d+% of paths are lonely", page)

@@ -165,6 +165,11 @@ def test_attempted_credits_and_the_catalogues_code_win_over_their_neighbours(cli
     assert programme.students.get().gpa == 2
 
 
+def test_a_failure_counts_where_the_file_gives_only_credits_earned(client, programme):
+    import_file(client, programme, "student,term,course,credits,grade\n1,1,MA101,0,F\n1,1,CS100,3,A\n2,1,MA101,3,B\n")
+    assert sorted(programme.students.values_list("gpa", flat=True)) == [2, 3]
+
+
 def test_a_year_column_does_not_move_or_double_a_term_that_has_its_year(client, programme):
     header, rows = "student,term,course,grade", ["1,Fall 2024,MA101,A", "1,Spring 2025,MA102,B"]
     import_file(client, programme, f"{header},academic year\n" + "".join(f"{row},2024\n" for row in rows))

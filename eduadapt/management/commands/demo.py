@@ -14,6 +14,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from eduadapt.accounts.services.links import demo_sign_in_path
 from eduadapt.cli import add_port_option
 from eduadapt.courses.demo import build_demo
+from eduadapt.jobs.kinds import job_kinds
 from eduadapt.jobs.running import run_waiting_jobs
 from eduadapt.serving.addresses import reserve_port, site_url
 from eduadapt.serving.server import migrate, serve
@@ -49,7 +50,7 @@ class Command(BaseCommand):
             gc.disable()
             _make_tables()
             people = build_demo()
-            run_waiting_jobs()
+            run_waiting_jobs(*(name for name, kind in job_kinds.items() if not kind.can_wait))
             gc.enable()
             links = {role: site_url(HOST, port) + demo_sign_in_path(user) for role, user in people.items()}
             serve(reserved, processes=1, on_ready=partial(self.announce, links, open_browser))

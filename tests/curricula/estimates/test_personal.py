@@ -159,13 +159,15 @@ def test_a_code_suggests_its_field(code, field):
     assert prefixes(code)[1] == field
 
 
-def test_validation_hides_each_students_own_grades(monkeypatch):
+@pytest.mark.parametrize(("one_by_one", "tested"), [(0, 40), (200, 10)])
+def test_validation_hides_each_students_own_grades(monkeypatch, one_by_one, tested):
     """Grades that are pure noise, in subjects that few share, can be foretold only by a leak."""
-    monkeypatch.setattr(validation, "MOST_TESTED", 40)
+    monkeypatch.setattr(validation, "MOST_TESTED", tested)
+    monkeypatch.setattr(validation, "MOST_ONE_BY_ONE", one_by_one)
     rng = np.random.default_rng(0)
     noise = [Transcript([passed(f"S{rng.integers(30)}", rng.uniform(0, 4))]) for _ in range(200)]
     found = validate(History.of(noise, GRADING))
     errors = {each.method: each.error for each in found.accuracies}
     assert min(errors[Method.PERSONAL], errors[Method.PATHS]) > 0.95 * errors[Method.MEAN]
-    assert (found.students, found.tested) == (200, 40)
+    assert (found.students, found.tested) == (200, tested)
     assert Validation.from_json(found.to_json()) == found
