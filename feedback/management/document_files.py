@@ -1,7 +1,5 @@
 """DOCUMENTS, as the commands that run the reading models take it."""
 
-import json
-import re
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -11,13 +9,14 @@ from django.utils.translation import gettext as _
 
 from eduadapt import limits
 from eduadapt.management.file_commands import read_file
-from eduadapt.tables import PROBLEMS_LISTED, TableError, heading_key, problem, quoted
+from eduadapt.tables import PROBLEMS_LISTED, TableError, problem, quoted
 from eduadapt.tables.errors import refusal
 from eduadapt.tables.text import decode
 from feedback.queries.batches import explain
+from feedback.texts.lines import line_record, numbered_lines
 from feedback.texts.plain import one_line
-from feedback.texts.problems import Problem
-from feedback.texts.reading import CLUTTER, Reader
+from feedback.texts.problems import UnreadableError
+from feedback.texts.reading import CLUTTER, Reader, gunzip
 
 
 def read_documents(path: str, notes: list[str]) -> dict[str, str]:
@@ -55,19 +54,22 @@ def _in_folder(folder: Path, notes: list[str]) -> Iterator[tuple[str, str]]:
 
 
 def _in_lines(path: str) -> dict[str, str]:
-    source = decode(_content(path)) or ""
+    try:
+        source = decode(gunzip(_content(path), limits.MAX_UNPACKED_BYTES)) or ""
+    except UnreadableError as error:
+        raise refusal(path, explain(error.problem)) from error
     if source.strip() and not source.lstrip().startswith("{"):
         raise refusal(path, _("This is neither a folder nor JSON Lines, which has one {…} object on each line."))
     documents: dict[str, str] = {}
     problems = []
-    for row, line in enumerate(re.split(r"\r\n?|\n", source), start=1):
+    for row, line in numbered_lines(source):
         try:
-            if line.strip():
-                name, text = _record(line)
-                if documents.setdefault(name, text) != text:
-                    raise ValueError(_("An earlier row has the id %(id)s, with another text.") % {"id": quoted(name)})
-        except ValueError as error:
-            problems.append(problem(path, str(error), row=row))
+            name, text = _id_and_text(line[0])
+            if documents.setdefault(name, text) != text:
+                raise ValueError(_("An earlier row has the id %(id)s, with another text.") % {"id": quoted(name)})
+        except (ValueError, UnreadableError) as error:
+            cause = explain(error.problem) if isinstance(error, UnreadableError) else str(error)
+            problems.append(problem(path, cause, row=row))
             if len(problems) >= PROBLEMS_LISTED:
                 break
     if problems:
@@ -75,16 +77,8 @@ def _in_lines(path: str) -> dict[str, str]:
     return documents
 
 
-def _record(line: str) -> tuple[str, str]:
-    try:
-        # A number as an id stays as it is written.
-        fields = json.loads(line, strict=False, parse_int=str, parse_float=str)
-        record = {heading_key(key): value for key, value in fields.items()}
-    except (ValueError, AttributeError, RecursionError) as error:
-        raise ValueError(explain(Problem.BAD_LINE)) from error
-    name, text = record.get("id"), record.get("text")
-    if not isinstance(text, str):
-        raise ValueError(explain(Problem.BAD_LINE))
-    if not isinstance(name, str) or not one_line(name):
+def _id_and_text(line: str) -> tuple[str, str]:
+    record = line_record(line)
+    if not isinstance(name := record.get("id"), str) or not one_line(name):
         raise ValueError(_("This document has no “id”."))
-    return one_line(name), text
+    return one_line(name), record["text"]

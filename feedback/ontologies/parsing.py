@@ -5,7 +5,6 @@ for rdflib to choose.
 """
 
 import re
-import time
 from contextlib import suppress
 from typing import Any, Self
 from xml.parsers import expat
@@ -31,11 +30,11 @@ rdflib.NORMALIZE_LITERALS = False
 class _LimitedGraph(rdflib.Graph):
     def __init__(self) -> None:
         super().__init__(store="SimpleMemory", bind_namespaces="none")
-        self.room, self.deadline = limits.MAX_STATEMENTS, time.monotonic() + limits.MAX_ONTOLOGY_SECONDS
+        self.room = limits.MAX_STATEMENTS
 
     def add(self, triple: Any) -> Self:
         self.room -= 1
-        if self.room < 0 or time.monotonic() > self.deadline:
+        if self.room < 0:
             raise OntologyError(TOO_LARGE)
         return super().add(triple)
 
@@ -51,7 +50,7 @@ def parse(content: bytes) -> rdflib.Graph:
         _check_entities(text)
     try:
         graph.parse(data=re.sub(r"\r\n?", "\n", text) + "\n", format="xml" if is_xml else "turtle", publicID=BASE)
-    except OntologyError:
+    except (OntologyError, MemoryError):
         raise
     # The parsers raise errors of every kind on a damaged file.
     except Exception as error:

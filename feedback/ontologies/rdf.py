@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 from urllib.parse import unquote
 
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
@@ -15,6 +16,7 @@ from feedback.ontologies.ontology import (
     SUBCLASS,
     Concept,
     Ontology,
+    OntologyError,
     Relation,
     assemble,
     checked,
@@ -56,6 +58,14 @@ def read_rdf(content: bytes, language: str) -> Ontology:
     relations = (Relation(key_of(str(source)), name, key_of(str(target))) for source, name, target in statements)
     notes = (f"{what}: {count:,}." for what, count in counts.items() if count)
     return checked(assemble(map(words.concept, kept), relations, notes))
+
+
+def answer(content: bytes, language: str) -> dict[str, Any] | str:
+    """For the sandbox: the ontology as JSON, or what is wrong with the file."""
+    try:
+        return read_rdf(content, language).to_json()
+    except OntologyError as error:
+        return str(error)
 
 
 def _statements(graph: Graph, words: "_Words", classes: set[Node]) -> Iterator[tuple[Node, str, Node]]:

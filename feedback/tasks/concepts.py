@@ -1,9 +1,7 @@
 """Read ontologies, and link their concepts to a library's topics and documents."""
 
-import gzip
-import io
-import zlib
 from collections.abc import Iterator
+from contextlib import closing
 from uuid import UUID, uuid4
 
 from django.utils.translation import gettext as _
@@ -15,9 +13,13 @@ from feedback.models import ConceptLinks, Library, OntologyFile, TopicSet
 from feedback.ontologies.glossary import Entry, read_glossary
 from feedback.ontologies.linking import Source, link
 from feedback.ontologies.ontology import Ontology, OntologyError, assemble
-from feedback.ontologies.rdf import read_rdf
+from feedback.ontologies.parsing import TOO_LARGE
+from feedback.queries.batches import explain
 from feedback.queries.learnt import Learnt, learnt_about
 from feedback.tasks.learning import READ_AT_ONCE, topic_model
+from feedback.texts.problems import Problem, UnreadableError
+from feedback.texts.reading import gunzip
+from feedback.texts.sandbox import Sandbox
 
 PREVIEWED = 10
 TABLE_ENDINGS = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xls", ".ods")
@@ -86,19 +88,30 @@ def _ontology_in(run: Run, file: OntologyFile) -> Ontology:
 
 def read_file(name: str, content: bytes, language: str) -> Ontology:
     """Raises `OntologyError` or `TableError`."""
-    if content.startswith(b"\x1f\x8b"):
-        try:
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.MAX_ONTOLOGY_BYTES + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise OntologyError(_("The file is damaged. Save or download it again.")) from error
-    if len(content) > limits.MAX_ONTOLOGY_BYTES:
+    try:
+        content = gunzip(content, limits.MAX_ONTOLOGY_BYTES)
+    except UnreadableError as error:
+        if error.problem == Problem.DAMAGED:
+            raise OntologyError(explain(error.problem)) from error
         message = _("Unpacked, the file is larger than %(limit)d MB.")
-        raise OntologyError(message % {"limit": limits.MAX_ONTOLOGY_BYTES // limits.MEGABYTE})
+        raise OntologyError(message % {"limit": limits.MAX_ONTOLOGY_BYTES // limits.MEGABYTE}) from error
     # Browsers add .txt to the Turtle that they save.
     is_turtle = b"@prefix" in content[:10_000]
     if name.lower().removesuffix(".gz").endswith(TABLE_ENDINGS) and not is_turtle:
         return _read_table(name, content)
-    return read_rdf(content, language)
+    return _read_rdf(content, language)
+
+
+def _read_rdf(content: bytes, language: str) -> Ontology:
+    """One long literal can take rdflib hours, and a long prefix can make a small file fill the memory."""
+    try:
+        with closing(Sandbox("feedback.ontologies.rdf.answer")) as sandbox:
+            answer = sandbox.parse(content, language, seconds=limits.MAX_ONTOLOGY_SECONDS)
+    except UnreadableError as error:
+        raise OntologyError(TOO_LARGE) from error
+    if isinstance(answer, str):
+        raise OntologyError(answer)
+    return Ontology.from_json(answer)
 
 
 def _read_table(name: str, content: bytes) -> Ontology:

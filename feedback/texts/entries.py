@@ -27,6 +27,8 @@ def link(typed: str, name: str = "", tags: list[str] | None = None) -> Entry:
 
 
 def decode(content: bytes, code_page: str) -> str:
+    # Pages that say Latin-1 mean Windows-1252, which adds curly quotes and dashes, and browsers read them so.
+    code_page = "cp1252" if code_page in ("iso-8859-1", "latin1", "latin-1", "us-ascii") else code_page
     text = UnicodeDammit(content, user_encodings=["utf-8", code_page]).unicode_markup
     if text is None or text.count("\0") > len(text) / 100:
         raise UnreadableError(Problem.UNKNOWN_FORMAT)

@@ -22,6 +22,9 @@ BLOCKS = HEADINGS | {"p", "div", "li", "dt", "dd", "pre", "blockquote", "tr", "i
 SPACED = {"br", "td", "th", "lb", "cell"}
 UNSEEN = ("script", "style", "template")
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+# A text box is stored a second time, for older programs.
+WORD_UNSEEN = (f"{WORD}moveFrom", "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback")
+LATER_CELL_OF_SIMPLE_ROW = "parent::w:tc[preceding-sibling::w:tc[1]//w:p and not(../w:tc[count(.//w:p) > 1])]"
 WORD_SIGNS = {f"{WORD}tab": " ", f"{WORD}br": " ", f"{WORD}cr": " ", f"{WORD}noBreakHyphen": "-"}
 
 
@@ -53,18 +56,24 @@ def read_bookmarks(source: str) -> list[Entry]:
 
 
 def read_word(content: bytes, name: str) -> Text:
-    """The body and its tables, with tracked changes accepted."""
+    """The body, its text boxes and a line for each row of a table, with tracked changes accepted and no hidden text."""
     document = docx.Document(io.BytesIO(content))
     styles = {each.style_id for each in document.styles if (each.name or "").startswith(("Heading", "Title"))}
-    paragraphs, headings = [], []
-    # A text box is stored twice, inside the paragraph that it is anchored to.
-    for paragraph in document.element.body.xpath(".//w:p[not(ancestor::w:p)]"):
-        parts = paragraph.xpath(".//w:r[not(ancestor::w:txbxContent or ancestor::w:moveFrom)]/*")
-        paragraphs.append(
-            "".join(each.text or "" if each.tag == f"{WORD}t" else WORD_SIGNS.get(each.tag, "") for each in parts)
-        )
+    body = document.element.body
+    etree.strip_elements(body, *WORD_UNSEEN)
+    for run in body.xpath(".//w:r[w:rPr/w:vanish[not(@w:val='0' or @w:val='false' or @w:val='off')]]"):
+        run.clear()
+    paragraphs: list[str] = []
+    headings = []
+    for paragraph in body.xpath(".//w:p"):
+        parts = paragraph.xpath(f".//w:r[count(ancestor::w:p) = {len(paragraph.xpath('ancestor::w:p')) + 1}]/*")
+        words = "".join(each.text or "" if each.tag == f"{WORD}t" else WORD_SIGNS.get(each.tag, "") for each in parts)
+        if paragraph.xpath(LATER_CELL_OF_SIMPLE_ROW):
+            paragraphs[-1] += f" {words}"
+        else:
+            paragraphs.append(words)
         if paragraph.style in styles:
-            headings.append(paragraphs[-1])
+            headings.append(words)
     return from_paragraphs(paragraphs, headings=headings, name=name)
 
 

@@ -2,22 +2,21 @@
 
 import gzip
 import io
-import json
 import re
-import subprocess
-import sys
-import threading
 import zipfile
+import zlib
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
+
+from bs4.dammit import EncodingDetector
 
 from eduadapt import limits
 from eduadapt.tables import zips
 from feedback.texts.entries import Entry, decode
-from feedback.texts.plain import Text, clean_tags, from_plain
+from feedback.texts.lines import line_text, numbered_lines
+from feedback.texts.plain import Text, from_plain
 from feedback.texts.problems import Problem, UnreadableError
+from feedback.texts.sandbox import Sandbox
 
 ENDINGS = {
     "plain": (".txt", ".text", ""),
@@ -30,6 +29,7 @@ ENDINGS = {
     "gzip": (".gz",),
 }
 KINDS = {ending: kind for kind, endings in ENDINGS.items() for ending in endings}
+GZIP = b"\x1f\x8b"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 # What Windows, macOS and Word leave in a folder.
 CLUTTER = re.compile(r"(^|/)(\.[^./]|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)|/$")
@@ -44,7 +44,7 @@ def kind_of(name: str, content: bytes) -> str:
         raise UnreadableError(Problem.EMPTY)
     if start.startswith(b"%PDF-"):
         return "pdf"
-    if start.startswith(b"\x1f\x8b"):
+    if content.startswith(GZIP):
         return "gzip"
     if start.startswith(OLD_OFFICE):
         raise UnreadableError(Problem.OLD_WORD)
@@ -61,18 +61,13 @@ def kind_of(name: str, content: bytes) -> str:
 
 
 class Reader:
-    """Parsers run in a process of their own, so that a file which exhausts time or memory fails alone."""
-
     def __init__(self, code_page: str) -> None:
         self.progress = 0.0  # through the file that is being read, from 0 to 1
         self._code_page = code_page
-        self._process: subprocess.Popen[bytes] | None = None
+        self._sandbox = Sandbox("feedback.texts.parsing.parse")
 
     def close(self) -> None:
-        if self._process:
-            with suppress(OSError), self._process:
-                self._process.kill()
-            self._process = None
+        self._sandbox.close()
 
     def read(
         self, name: str, content: bytes, *, charset: str = "", title: str = "", is_packed: bool = False
@@ -86,20 +81,24 @@ class Reader:
             if kind == "zip":
                 yield from self._unzip(content)
             elif kind == "gzip":
-                yield from self.read(re.sub(r"(?i)\.gz$", "", name), _gunzip(content), is_packed=True)
+                yield from self.read(
+                    re.sub(r"(?i)\.gz$", "", name), gunzip(content, limits.MAX_UNPACKED_BYTES), is_packed=True
+                )
             elif kind == "lines":
                 yield from self._read_lines(name, decode(content, self._code_page))
             elif kind == "plain":
                 yield Entry(name, from_plain(decode(content, charset or self._code_page), name=title))
-            elif kind == "markdown":
-                yield from self._parse(kind, name, title, decode(content, self._code_page).encode(), "utf-8")
+            elif kind in ("pdf", "word"):
+                yield from self._parse(kind, name, title, content)
             else:
-                yield from self._parse(kind, name, title, content, charset)
+                declared = kind != "markdown" and EncodingDetector.find_declared_encoding(content, is_html=True)
+                source = decode(content, charset or declared or self._code_page)
+                yield from self._parse(kind, name, title, source.encode(errors="replace"))
         except UnreadableError as error:
             yield Entry(name, problem=error.problem)
         except (zips.TooManyFilesError, zips.UnpacksTooLargeError):
             yield Entry(name, problem=Problem.ARCHIVE_TOO_LARGE)
-        except (*zips.DAMAGE, gzip.BadGzipFile):
+        except zips.DAMAGE:
             yield Entry(name, problem=Problem.DAMAGED)
 
     def _unzip(self, content: bytes) -> Iterator[Entry]:
@@ -121,52 +120,26 @@ class Reader:
                 yield from self.read(name, unpacked, is_packed=True)
 
     def _read_lines(self, name: str, source: str) -> Iterator[Entry]:
-        """JSON Lines: an object on each line, with `text`, and perhaps `title`, `id` and `tags`."""
-        for number, line in enumerate(re.finditer(r"([^\r\n]*)(\r\n?|\n|$)", source), start=1):
-            self.progress = line.end() / max(len(source), 1)
-            if line[1].strip():
-                try:
-                    yield Entry(f"{name}:{number}", _line_text(line[1]))
-                except UnreadableError as error:
-                    yield Entry(f"{name}:{number}", problem=error.problem)
+        for number, line in numbered_lines(source):
+            self.progress = line.end() / len(source)
+            try:
+                yield Entry(f"{name}:{number}", line_text(line[0]))
+            except UnreadableError as error:
+                yield Entry(f"{name}:{number}", problem=error.problem)
 
-    def _parse(self, kind: str, name: str, title: str, content: bytes, charset: str) -> Iterator[Entry]:
-        process = self._process = self._process or subprocess.Popen(
-            [sys.executable, "-m", "feedback.texts.parsing"],
-            cwd=Path(__file__).parents[2],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        )
-        assert process.stdin and process.stdout
-        timer, answer = threading.Timer(limits.MAX_READING_SECONDS, process.kill), b""
-        timer.start()
-        with suppress(OSError):
-            process.stdin.write(f"{json.dumps([kind, name, title, len(content), charset])}\n".encode() + content)
-            process.stdin.flush()
-            answer = process.stdout.readline()
-        timer.cancel()
-        if not answer.endswith(b"\n"):
-            self.close()
-            raise UnreadableError(Problem.TOO_COSTLY)
-        for entry in json.loads(answer):
+    def _parse(self, kind: str, name: str, title: str, content: bytes) -> Iterator[Entry]:
+        for entry in self._sandbox.parse(content, kind, name, title, seconds=limits.MAX_READING_SECONDS):
             yield Entry(**entry | {"text": entry["text"] and Text(**entry["text"])})
 
 
-def _gunzip(content: bytes) -> bytes:
-    unpacked = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.MAX_UNPACKED_BYTES + 1)
-    if len(unpacked) > limits.MAX_UNPACKED_BYTES:
+def gunzip(content: bytes, most: int) -> bytes:
+    """What is not gzipped is returned as it is."""
+    if not content.startswith(GZIP):
+        return content
+    try:
+        unpacked = gzip.GzipFile(fileobj=io.BytesIO(content)).read(most + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise UnreadableError(Problem.DAMAGED) from error
+    if len(unpacked) > most:
         raise UnreadableError(Problem.ARCHIVE_TOO_LARGE)
     return unpacked
-
-
-def _line_text(line: str) -> Text:
-    try:
-        record = {key.strip().lower(): value for key, value in json.loads(line).items()}
-    except (ValueError, AttributeError, RecursionError) as error:
-        raise UnreadableError(Problem.BAD_LINE) from error
-    if not isinstance(record.get("text"), str):
-        raise UnreadableError(Problem.BAD_LINE)
-    tags = record.get("tags") or []
-    text = from_plain(record["text"], title=str(record.get("title") or ""), name=str(record.get("id") or ""))
-    return replace(text, tags=clean_tags(map(str, tags) if isinstance(tags, list) else str(tags).split(",")))

@@ -11,8 +11,9 @@ from feedback.ontologies.glossary import Entry, read_glossary
 from feedback.ontologies.linking import Source, link
 from feedback.ontologies.links import Links
 from feedback.ontologies.ontology import NARROWER, RELATED, SUBCLASS, OntologyError, assemble
+from feedback.ontologies.rdf import read_rdf
 from feedback.ontologies.senses import Senses
-from feedback.tasks.concepts import read_file
+from feedback.tasks.concepts import _read_rdf, read_file
 from feedback.topics import TopicModel
 from feedback.topics.lemmas import words
 
@@ -26,6 +27,12 @@ SKOS = """:sea a skos:Concept; skos:prefLabel "sea"@en-GB, "mer"@fr; skos:narrow
 XML = """<?xml version="1.0" encoding="{encoding}"?>{doctype}
 <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:s="http://www.w3.org/2004/02/skos/core#">
 <s:Concept rdf:about="http://example.org/a"><s:prefLabel>{label}</s:prefLabel></s:Concept></rdf:RDF>"""
+
+
+@pytest.fixture(autouse=True)
+def without_sandbox(monkeypatch):
+    """A process for each file would be slow, and would not see changed limits."""
+    monkeypatch.setattr("feedback.tasks.concepts._read_rdf", read_rdf)
 
 
 def turtle(body, language="en"):
@@ -132,6 +139,14 @@ def test_a_bad_file_is_refused_with_its_cause(monkeypatch, name, content, cause)
         monkeypatch.setattr(limits, limit, value)
     with pytest.raises((OntologyError, TableError), match=cause):
         read_file(name, content, "en")
+
+
+def test_the_time_limit_holds_inside_a_single_statement(monkeypatch):
+    with pytest.raises(OntologyError, match="not valid RDF/XML"):
+        _read_rdf(xml("<"), "en")
+    monkeypatch.setattr(limits, "MAX_ONTOLOGY_SECONDS", 0.2)
+    with pytest.raises(OntologyError, match="too intricate"):
+        _read_rdf(xml("a&amp;" * 500_000), "en")
 
 
 def test_a_glossary_as_people_type_it():

@@ -1,8 +1,12 @@
 import gzip
+import io
 import json
 from contextlib import closing
 
+import docx
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 
 from eduadapt import limits
 from feedback.texts.addresses import address_key, clean_address
@@ -137,3 +141,28 @@ def test_one_page_has_one_key_however_its_link_is_written():
 def test_only_web_links_are_addresses(typed):
     with pytest.raises(UnreadableError):
         clean_address(typed)
+
+
+@pytest.mark.parametrize("head", ["", "<meta charset=ISO-8859-1>"])
+def test_an_old_page_is_read_as_a_browser_reads_it(read, head):
+    words = "Señor Muñoz didn’t pay “£5” for the crème."
+    [entry] = read("a.html", f"<html><head>{head}</head><body><p>{words}</p></body></html>".encode("cp1252"))
+    assert entry.text.body == words
+
+
+def test_word_keeps_rows_lists_and_text_boxes_and_drops_hidden_text(read):
+    document = docx.Document()
+    document.add_paragraph("Name the gas.", "List Number").add_run(" Answer: oxygen.").font.hidden = True
+    for row, cells in zip(document.add_table(2, 2).rows, [("Gas", "Share"), ("Argon", "1%")], strict=True):
+        row.cells[0].text, row.cells[1].text = cells
+    box = "<w:txbxContent><w:p><w:r><w:t>In a box.</w:t></w:r></w:p></w:txbxContent>"
+    document.add_paragraph("Beside it.").add_run().element.append(
+        parse_xml(
+            '<mc:AlternateContent xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006" '
+            f"{nsdecls('w')}>"
+            f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent>"
+        )
+    )
+    document.save(file := io.BytesIO())
+    [entry] = read("a.docx", file.getvalue())
+    assert entry.text.body.split("\n\n") == ["Name the gas.", "Gas Share", "Argon 1%", "Beside it.", "In a box."]

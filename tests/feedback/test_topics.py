@@ -1,4 +1,5 @@
 import csv
+import gzip
 import json
 from io import StringIO
 
@@ -149,6 +150,15 @@ def test_the_command_prints_each_main_topic_and_names_documents_without_one(tmp_
     assert rows["blank"]["topic"] == ""
     assert "No words to find a topic from: blank." in messages
     assert "too few or too alike for 5 topics" in messages
+
+
+def test_the_command_takes_gzipped_lines(tmp_path):
+    packed = gzip.compress(json.dumps({"id": 1.50, "text": CELLS}).encode())
+    (file := tmp_path / "d.jsonl.gz").write_bytes(packed)
+    assert list(run(file)[0]) == ["1.5"]
+    file.write_bytes(packed[:40])
+    with pytest.raises(CommandError, match="damaged"):
+        run(file)
 
 
 def test_the_command_reads_a_folder_and_goes_on_past_a_bad_file(tmp_path):
