@@ -31,7 +31,8 @@ class FilesForm(TaggedForm):
         label=_("Files"),
         widget=ManyFilesInput,
         help_text=_(
-            "PDF, Word, text, Markdown or HTML; a ZIP of many; JSON Lines; or your browser's exported bookmarks."
+            "PDF, Word, text, Markdown or HTML; JSON Lines; or your browser's exported bookmarks. "
+            "Put more than 100 files in a ZIP."
         ),
     )
 

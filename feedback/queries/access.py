@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404
 from eduadapt.accounts.models import Learner, User
 from eduadapt.courses.models import Course, Enrolment
 from eduadapt.courses.queries.access import Visitor, teaches
-from feedback.models import Batch, Document, Library
+from feedback.models import Batch, Document, Library, LinkList, OntologyFile
 
 
 @dataclass(frozen=True)
@@ -100,6 +100,11 @@ def document_to_change(user: Visitor, document_id: int) -> tuple[Access, Documen
     return access, document
 
 
+def shared_by(user: Visitor) -> QuerySet[Document]:
+    """In any course, including those that the user has left."""
+    return Document.objects.filter(shared_by__user=user.pk or -1).select_related("library__course").defer("text")
+
+
 def batch_for(user: Visitor, batch_id: UUID) -> tuple[Access, Batch]:
     batch = get_object_or_404(Batch, pk=batch_id, user=user.pk or -1)
     return library_for(user, batch.library_id), batch
@@ -107,5 +112,6 @@ def batch_for(user: Visitor, batch_id: UUID) -> tuple[Access, Batch]:
 
 def shelf_owners() -> QuerySet[User]:
     """A teacher who could reset one of these accounts could read what its owner keeps private."""
-    documents, batches = (model.objects.filter(library__owner__user=OuterRef("pk")) for model in (Document, Batch))
-    return User.objects.filter(Exists(documents) | Exists(batches))
+    models = (Document, Batch, LinkList, OntologyFile)
+    kept = (Exists(model.objects.filter(library__owner__user=OuterRef("pk"))) for model in models)
+    return User.objects.filter(Q(*kept, _connector=Q.OR))

@@ -36,7 +36,9 @@ MESSAGES = {
     Problem.TOO_MANY: _(
         "Reading stopped here, after %(documents)d documents or %(minutes)d minutes. Add the rest apart."
     ),
-    Problem.TOO_MANY_LINKS: _("This link and those after it were left out: at most %(links)d are fetched at once."),
+    Problem.TOO_MANY_LINKS: _(
+        "This link and the new ones after it were left out, past %(links)d. Add the file again to fetch them."
+    ),
     Problem.BAD_ADDRESS: _("This is not a link to a web page. It should start with https:// or http://."),
     Problem.NOT_PUBLIC: _("This address is not on the public web, so it is not fetched. Paste its text instead."),
     Problem.UNREACHABLE: _("The site could not be reached, or broke off. Check the link, or try again later."),

@@ -9,6 +9,7 @@ from uuid import uuid4
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import Q, QuerySet
 
 from eduadapt import limits
 from eduadapt.accounts.services.users import learner_of
@@ -61,19 +62,30 @@ def record(batch: Batch, entries: Sequence[Entry]) -> list[BatchItem]:
         BatchItem(batch=batch, name=one_line(each.name)[-TITLE_LENGTH:], address=each.address, tags=each.tags)
         for each in entries
     ]
-    keys = [address_key(item.address) for item in items]
-    there = batch.library.documents.filter(address_key__in=filter(None, keys)).only("address_key", "library")
-    known = {document.address_key: document for document in there}
-    for item, key in zip(items, keys, strict=True):
-        if key in known:
-            item.state, item.document = State.DUPLICATE, known[key]
+    known = _already_there(batch, [item.address for item in items])
+    for item in items:
+        if document := known.get(address_key(item.address)):
+            item.state, item.document = State.DUPLICATE, document
     _settle(batch, items, entries)
     return BatchItem.objects.bulk_create(items)
 
 
 def record_fetched(batch: Batch, item: BatchItem, entry: Entry) -> None:
+    # A page may differ a little each time that it is fetched.
+    if document := _already_there(batch, [item.address]).get(address_key(item.address)):
+        item.state, item.document, entry = State.DUPLICATE, document, Entry(item.name)
     _settle(batch, [item], [entry])
     item.save()
+
+
+def linked_documents(batch: Batch) -> QuerySet[Document]:
+    """Those whose link need not be fetched again. Another student may have pasted anything under a link."""
+    return batch.library.documents.filter(Q(shared_by=None) | Q(shared_by=batch.shared_by)).exclude(address_key="")
+
+
+def _already_there(batch: Batch, addresses: Sequence[str]) -> dict[str, Document]:
+    there = linked_documents(batch).filter(address_key__in=map(address_key, addresses)).only("address_key", "library")
+    return {document.address_key: document for document in there}
 
 
 def _settle(batch: Batch, items: Sequence[BatchItem], entries: Sequence[Entry]) -> None:
@@ -98,14 +110,16 @@ def add_pasted(access: Access, text: Text) -> tuple[Document, bool]:
     document, is_new = add_texts(access.library, [text], shared_by=access.sharer)[0]
     failed = BatchItem.objects.filter(batch__library=access.library, batch__user=access.user, state=State.FAILED)
     if text.address and (item := failed.filter(address=text.address).select_related("batch").last()):
-        item.problem = ""
-        record_fetched(item.batch, item, Entry(item.name, text))
+        item.state, item.problem, item.document = State.DUPLICATE, "", document
+        _settle(item.batch, [item], [Entry(item.name)])
+        item.save()
     return document, is_new
 
 
 def undo(batch: Batch) -> None:
     """Remove the documents that the batch added, a few at a time, and stop it."""
-    added = batch.items.filter(state=State.ADDED, document__isnull=False).values_list("document", flat=True)
+    own = batch.library.documents.filter(shared_by=batch.shared_by)
+    added = own.filter(batch_items__batch=batch, batch_items__state=State.ADDED).values_list("pk", flat=True)
     while True:
         with transaction.atomic():
             some = list(added[:REMOVED_AT_ONCE])

@@ -8,7 +8,9 @@ from django.db.models import QuerySet
 
 from eduadapt.accounts.models import Learner
 from feedback.models import Document, Library, Tag
+from feedback.queries.ratings import current_ratings
 from feedback.services import learning, reading_lists
+from feedback.services.ratings import rate
 from feedback.texts.addresses import address_key
 from feedback.texts.plain import Text, clean_tags, fingerprint, from_plain, opening
 
@@ -24,20 +26,18 @@ def add_text(library: Library, title: str, text: str, *, tags: Iterable[str] = (
 def add_texts(
     library: Library, texts: Sequence[Text], *, shared_by: Learner | None = None
 ) -> list[tuple[Document, bool]]:
-    """For each text, its document and whether that is new. The same address or the same words make a duplicate."""
+    """For each text, its document and whether that is new. The same words make a duplicate.
+
+    What a teacher adds is the course's from then on, even if a student shared it first.
+    """
     drafts = [_draft(library, text, shared_by) for text in texts]
     # Two batches may bring the same text at once.
     Library.objects.select_for_update(no_key=True).get(pk=library.pk)
     there = library.documents.defer("text")
     known = {each.fingerprint: each for each in there.filter(fingerprint__in=[each.fingerprint for each in drafts])}
-    addresses = [each.address_key for each in drafts if each.address]
-    known |= {each.address_key: each for each in there.filter(address_key__in=addresses)}
-    outcomes = []
-    for draft in drafts:
-        document = known.get(draft.address_key) or known.setdefault(draft.fingerprint, draft)
-        if draft.address:
-            known[draft.address_key] = document
-        outcomes.append((document, document is draft))
+    if shared_by is None:
+        there.filter(fingerprint__in=list(known)).exclude(shared_by=None).update(shared_by=None)
+    outcomes = [(known.setdefault(draft.fingerprint, draft), known[draft.fingerprint] is draft) for draft in drafts]
     if Document.objects.bulk_create(document for document, is_new in outcomes if is_new):
         Tag.objects.bulk_create(
             Tag(document=document, name=name)
@@ -88,7 +88,9 @@ def remove_documents(library: Library, documents: QuerySet[Document]) -> None:
 
 @transaction.atomic
 def take_back(document: Document, shelf: Library) -> Document:
-    """Remove a shared document from its course, and keep it on the shelf."""
+    """Remove a shared document from its course, and keep it on the shelf with its owner's latest rating."""
     kept, _ = copy_document(document, shelf)
+    if own := current_ratings().filter(learner=shelf.owner, document__in=[document, kept]).order_by("pk").last():
+        rate(own.learner, kept, own.stars, at=own.at)
     remove_documents(document.library, Document.objects.filter(pk=document.pk))
     return kept

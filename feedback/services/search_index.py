@@ -14,10 +14,11 @@ _SQLITE = [
     f"CREATE TRIGGER feedback_search_edit AFTER UPDATE OF title, text ON feedback_document BEGIN {_DROP} {_ADD} END",
     "INSERT INTO feedback_search (feedback_search) VALUES ('rebuild')",
 ]
-# A tsvector holds at most a megabyte.
+# A tsvector holds at most a megabyte. With punctuation left in, "DNA/RNA" would be one word, and "-19" a number.
 _POSTGRESQL = [
     """ALTER TABLE feedback_document ADD COLUMN IF NOT EXISTS search tsvector GENERATED ALWAYS AS (
-        setweight(to_tsvector('english', title), 'A') || to_tsvector('english', left(text, 200000))) STORED""",
+        setweight(to_tsvector('english', regexp_replace(title, '[[:punct:]]', ' ', 'g')), 'A')
+        || to_tsvector('english', regexp_replace(left(text, 200000), '[[:punct:]]', ' ', 'g'))) STORED""",
     "CREATE INDEX feedback_search_add ON feedback_document USING gin (search)",
 ]
 _IS_THERE = {

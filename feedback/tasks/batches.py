@@ -16,7 +16,16 @@ from eduadapt.jobs.running import JobError, Run
 from eduadapt.jobs.services import request_job
 from feedback.models import Batch, BatchItem
 from feedback.queries.batches import READ_MANY
-from feedback.services.batches import FEW_ITEMS, PAUSE_SECONDS, State, delete_files, record, record_fetched
+from feedback.services.batches import (
+    FEW_ITEMS,
+    PAUSE_SECONDS,
+    State,
+    delete_files,
+    linked_documents,
+    record,
+    record_fetched,
+)
+from feedback.texts.addresses import address_key
 from feedback.texts.entries import Entry
 from feedback.texts.fetching import Page, fetch
 from feedback.texts.problems import Problem, UnreadableError
@@ -64,16 +73,19 @@ def _read_files(run: Run, batch: Batch, reader: Reader) -> None:
 
 def _entries(run: Run, batch: Batch, reader: Reader) -> Iterator[Entry]:
     deadline, found, links = time.monotonic() + limits.MAX_BATCH_SECONDS, 0, 0
+    # These do not count, so adding a long file of bookmarks again fetches the next of them.
+    known = set(linked_documents(batch).values_list("address_key", flat=True))
     for number, (name, path) in enumerate(batch.files):
         with default_storage.open(path) as file:
             content = file.read()
         for entry in reader.read(name, content):
             run.report((number + reader.progress) / len(batch.files))
-            found, links = found + 1, links + bool(entry.address)
+            is_to_fetch = bool(entry.address) and address_key(entry.address) not in known
+            found, links = found + 1, links + is_to_fetch
             if found > limits.MAX_BATCH_DOCUMENTS or time.monotonic() > deadline:
                 yield Entry(entry.name, problem=Problem.TOO_MANY)
                 return
-            if not entry.address or links <= limits.MAX_BATCH_LINKS:
+            if not is_to_fetch or links <= limits.MAX_BATCH_LINKS:
                 yield entry
             elif links == limits.MAX_BATCH_LINKS + 1:
                 yield Entry(entry.name, problem=Problem.TOO_MANY_LINKS)

@@ -2,15 +2,23 @@
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from eduadapt.accounts.queries import signed_in
 from eduadapt.accounts.services.users import learner_of
 from feedback.forms.library import DocumentForm, RatingForm, ShareForm
 from feedback.models import Document
-from feedback.queries.access import courses_to_share_with, document_for, document_to_change, libraries_for, library_for
+from feedback.queries.access import (
+    courses_to_share_with,
+    document_for,
+    document_to_change,
+    libraries_for,
+    library_for,
+    shared_by,
+)
 from feedback.queries.ratings import own_stars
 from feedback.services import documents, ratings
 from feedback.services.libraries import course_library, shelf_of
@@ -93,9 +101,7 @@ def share(request: HttpRequest, document_id: int) -> HttpResponse:
 
 @require_POST
 def take_back(request: HttpRequest, document_id: int) -> HttpResponse:
-    access, document = document_for(request.user, document_id)
-    if not access.has_shared(document):
-        raise Http404
-    kept = documents.take_back(document, shelf_of(access.user))
-    messages.success(request, _("It has left %(course)s, and is on your shelf.") % {"course": access.library.course})
+    document = get_object_or_404(shared_by(request.user), pk=document_id)
+    kept = documents.take_back(document, shelf_of(signed_in(request)))
+    messages.success(request, _("It has left %(course)s, and is on your shelf.") % {"course": document.library.course})
     return redirect(kept)

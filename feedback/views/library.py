@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from eduadapt.accounts.queries import signed_in
 from feedback.forms.library import LibraryForm
 from feedback.models import Document, Library, Tag
-from feedback.queries.access import courses_for, library_for, library_for_manager
+from feedback.queries.access import courses_for, library_for, library_for_manager, shared_by
 from feedback.queries.documents import listed
 from feedback.queries.fit import fit_for
 from feedback.queries.ratings import current_ratings
@@ -65,6 +65,7 @@ def documents(request: HttpRequest, library_id: UUID) -> HttpResponse:
         ids = fit.best_first(found) if is_by_fit else found
     page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
     tags = Tag.objects.filter(document__library=access.library).values_list("name", flat=True).distinct()
+    left_behind = shared_by(access.user).exclude(library__course__in=courses_for(access.user)).order_by("pk")
     return library_page(
         request,
         access,
@@ -75,6 +76,7 @@ def documents(request: HttpRequest, library_id: UUID) -> HttpResponse:
         is_by_fit=is_by_fit,
         is_cut=bool(typed) and page.paginator.count == MOST_MATCHES,
         tags=sorted({*tags[:TAGS_OFFERED], tag} - {""}, key=str.casefold),
+        left_behind=left_behind[:PAGE_SIZE] if access.library.is_shelf else [],
         search=typed,
         tag=tag,
         show=show,

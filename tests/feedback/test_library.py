@@ -14,14 +14,15 @@ from eduadapt.courses.queries.resets import may_reset
 from eduadapt.courses.services.students import merge
 from eduadapt.jobs.running import run_waiting_jobs
 from feedback.models import Batch, Document, Rating
-from feedback.queries.batches import READ_MANY, explain
+from feedback.queries.batches import READ_FEW, READ_MANY, explain
 from feedback.queries.ratings import current_ratings
 from feedback.queries.search import search
 from feedback.services.documents import add_text, edit_document
 from feedback.services.libraries import shelf_of
+from feedback.services.ontologies import stage_ontology
 from feedback.tasks import batches
 from feedback.texts.problems import Problem
-from tests.documents import BODY, PLAIN, TITLE
+from tests.documents import BODY, PLAIN, TITLE, bookmarks
 from tests.reading import TEXTS, fill, make_library, rate_as, url
 
 
@@ -236,3 +237,69 @@ def test_a_students_search_is_ordered_and_marked_by_fit_and_a_teachers_is_not(cl
         rows = client.get(url("library", library), {"search": "cells"}).context["documents"]
         shown[user] = [(document.title, fit) for document, fit in rows]
     assert shown == {student: [("Genes", "just right"), ("Cells", "too easy")], teacher: [("Cells", ""), ("Genes", "")]}
+
+
+def test_search_finds_words_that_punctuation_joins(library):
+    add_text(library, "Viruses", "COVID-19 tests find DNA/RNA within 3.5 hours.")
+    assert [titles(library, typed) for typed in ("covid-19", "rna", "3.5 hours")] == [["Viruses"]] * 3
+
+
+def test_two_texts_pasted_from_one_address_are_both_kept(client, teacher, library):
+    client.force_login(teacher)
+    for text in ("The first chapter.", "The second chapter."):
+        client.post(url("add", library), {"way": "paste", "text": text, "address": "https://example.org/book"})
+    assert library.documents.exclude(address="").count() == 2
+
+
+def test_a_teachers_link_is_not_answered_with_what_a_student_pasted_under_it(client, teacher, student, library):
+    client.force_login(student)
+    client.post(url("add", library), {"way": "paste", "text": "Anything.", "address": "https://example.org/sea"})
+    client.force_login(teacher)
+    client.post(url("add", library), {"way": "links", "links": "https://example.org/sea"})
+    assert Batch.objects.get().items.get().state == "waiting"
+
+
+def test_a_student_cannot_remove_what_the_teacher_added_too(client, teacher, student, classmate, library):
+    client.force_login(student)
+    batch = upload_lines(client, library, [PLAIN, "Mine alone."])
+    run_waiting_jobs(READ_MANY)
+    client.force_login(teacher)
+    client.post(url("add", library), {"way": "paste", "text": PLAIN})
+    rate_as(classmate, both := library.documents.get(title=TITLE), 4)
+    client.force_login(student)
+    client.post(url("undo_batch", batch))
+    client.post(url("take_back", both))
+    assert {each.title for each in library.documents.all()} == {*TEXTS, TITLE}
+    assert current_ratings().get().document == both
+
+
+@pytest.mark.parametrize("status", [Enrolment.Status.ACTIVE, Enrolment.Status.WITHDRAWN])
+def test_a_document_comes_back_with_its_sharers_rating_even_after_they_left(
+    client, student, classmate, library, status
+):
+    client.force_login(student)
+    client.post(url("add", library), {"way": "paste", "text": PLAIN})
+    shared = library.documents.get(title=TITLE)
+    rate_as(student, shared, 2)
+    rate_as(classmate, shared, 5)
+    Enrolment.objects.update(status=status)
+    is_offered = url("take_back", shared) in client.get(url("library", shelf_of(student))).text
+    assert is_offered == (status == Enrolment.Status.WITHDRAWN)
+    client.post(url("take_back", shared))
+    assert [(each.stars, each.document.library) for each in current_ratings()] == [(2, shelf_of(student))]
+
+
+def test_adding_long_bookmarks_again_goes_on_to_the_next_links(client, teacher, library, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BATCH_LINKS", 1)
+    monkeypatch.setattr(batches, "_fetch_links", lambda run, batch, reader, items: None)
+    links = [f"https://example.org/{at}" for at in range(3)]
+    client.force_login(teacher)
+    client.post(url("add", library), {"way": "paste", "text": PLAIN, "address": links[0]})
+    client.post(url("add", library), {"way": "files", "files": SimpleUploadedFile("saved.html", bookmarks(*links))})
+    run_waiting_jobs(READ_FEW)
+    assert [item.state for item in Batch.objects.get().items.all()] == ["duplicate", "waiting", "failed"]
+
+
+def test_a_glossary_on_a_shelf_is_as_private_as_a_document(teacher, student):
+    stage_ontology(shelf_of(student), "words.csv", b"Term\nmine\n")
+    assert not may_reset(teacher, student.pk)
