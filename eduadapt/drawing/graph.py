@@ -15,6 +15,7 @@ from eduadapt.drawing.svg import element, picture, text, tone_class, tooltip, we
 
 LABEL_WIDTH, LABEL_LINES, DETAIL_LINES = 140, 3, 2
 EDGE_WIDTH, EDGE_LINES = 130, 4
+COMPACT_LABEL_WIDTH, COMPACT_EDGE_WIDTH = 88, 40
 PADDING, MARGIN, ARROW, LOOP = 9, 6, 8, 5
 # drawing.css defines this many strokes. Each has its own colour and its own dashes, and the first is solid.
 STROKE_COUNT = 6
@@ -48,17 +49,19 @@ class GraphEdge:
 
 
 def graph_drawing(
-    nodes: Sequence[GraphNode], edges: Sequence[GraphEdge], *, title: str, sideways: bool = False
+    nodes: Sequence[GraphNode], edges: Sequence[GraphEdge], *, title: str, sideways: bool = False, compact: bool = False
 ) -> SafeString:
     """The graph at its natural size, for a box that scrolls. It runs down, or `sideways` from left to right.
+
+    `compact` breaks words into shorter lines, so that two columns of nodes fit a phone.
 
     Edges run backwards only to close a cycle, as seen from the first node. Screen readers are not told of edges, so
     put an outline or a table beside it.
     """
     pen = _Pen(sideways)
     place = {node.key: number for number, node in enumerate(nodes)}
-    node_lines = [_node_lines(node) for node in nodes]
-    edge_lines = [_edge_lines(edge) for edge in edges]
+    node_lines = [_node_lines(node, compact) for node in nodes]
+    edge_lines = [_edge_lines(edge, compact) for edge in edges]
     layout = lay_out(
         [pen.turn(_room(lines, PADDING)) for lines in node_lines],
         [
@@ -96,13 +99,20 @@ def stroke_sample(stroke: int) -> SafeString:
 Lines = list[tuple[str, str]]  # words, and their class
 
 
-def _node_lines(node: GraphNode) -> Lines:
-    label, detail = wrap(node.label, LABEL_WIDTH, LABEL_LINES), wrap(node.detail, LABEL_WIDTH, DETAIL_LINES)
+def _node_lines(node: GraphNode, compact: bool) -> Lines:
+    width = _narrowed(node.label, COMPACT_LABEL_WIDTH, LABEL_WIDTH) if compact else LABEL_WIDTH
+    label, detail = wrap(node.label, width, LABEL_LINES + 2 * compact), wrap(node.detail, width, DETAIL_LINES)
     return [(line, "label") for line in label or [""]] + [(line, "detail") for line in detail]
 
 
-def _edge_lines(edge: GraphEdge) -> Lines:
-    return [(line, "detail") for part in edge.label.splitlines() for line in wrap(part, EDGE_WIDTH, EDGE_LINES)]
+def _edge_lines(edge: GraphEdge, compact: bool) -> Lines:
+    width = _narrowed(edge.label, COMPACT_EDGE_WIDTH, EDGE_WIDTH) if compact else EDGE_WIDTH
+    return [(line, "detail") for part in edge.label.splitlines() for line in wrap(part, width, EDGE_LINES)]
+
+
+def _narrowed(words: str, least: float, most: float) -> float:
+    """Just wide enough for the longest word."""
+    return min(max([least, *(width_of(word) + 1 for word in words.split())]), most)
 
 
 def _room(lines: Lines, padding: int) -> Size:

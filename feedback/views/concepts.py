@@ -113,6 +113,6 @@ def _picture(
         groups.setdefault((edge.source, edge.label), []).append(nodes[edge.target])
     return Picture(
         title,
-        graph_drawing([nodes[key] for key in ends], drawn, title=title, sideways=True),
+        graph_drawing([nodes[key] for key in ends], drawn, title=title, sideways=True, compact=True),
         [{"source": nodes[source], "name": name, "targets": targets} for (source, name), targets in groups.items()],
     )

@@ -50,7 +50,7 @@ def library(client, teacher, course):
 
 
 def test_the_map_shows_terms_until_a_previewed_glossary_is_imported(client, library):
-    assert "key term" in page(client, url("map", library)).select_one(".graph-drawing").text
+    assert "key term" in page(client, url("map", library)).select_one(".graph-drawing").get_text(" ")
     preview = upload(client, library)
     assert "Concepts: 6. Relations between them: 4." in page(client, preview).text
     work(LINK_CONCEPTS)
@@ -78,7 +78,9 @@ def test_marks_are_the_learners_own_and_need_evidence(client, library, student, 
     pages = {name: concept(client, library, name) for name in ("membrane", "gene", "market", "tariff")}
     marks = {name: [badge.text for badge in each.select(".tone-badge")] for name, each in pages.items()}
     assert marks == {"membrane": ["Found easy"], "gene": ["Within reach"], "market": ["Too hard as yet"], "tariff": []}
-    assert "too hard as yet" in pages["market"].select_one(".graph-drawing").text
+    drawing = pages["market"].select_one(".graph-drawing")
+    assert "too hard as yet" in drawing.text
+    assert int(drawing["width"]) <= 334  # the room on a phone of 360 px
     assert "not proof of mastery" in pages["market"].text
     assert "No document in this library is about it" in pages["tariff"].text
 
