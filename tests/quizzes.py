@@ -1,5 +1,8 @@
 """Small quizzes and simulated results for tests. In every question the first option is the right one."""
 
+import pickle
+from unittest import mock
+
 import numpy as np
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
@@ -10,6 +13,7 @@ from assessment.importing.points_table import read_points_table
 from assessment.queries.sheets import sheet_of
 from assessment.question_types.choice import single_key
 from assessment.question_types.typed import typed_key
+from assessment.routing.training import train_all
 from assessment.services.attempts import record_answer, save_answers, start_attempt, submit
 from assessment.services.questions import create_question
 from assessment.services.quizzes import add_questions, create_quiz
@@ -22,6 +26,7 @@ RIGHT, WRONG = 0, 1
 SETTINGS = {"title": "Renamed", "purpose": "check", "mode": "adaptive", "agreement_percent": 90, "unit": "points"}
 SETTINGS |= {"attempts_allowed": 1, "counted": "last", "shows_answers": "on", "allows_exact": "on"}
 SETTINGS |= {"plays_allowed": 2, "skips_allowed": 2, "check_percent": 0, "trial_percent": 50}
+_trained = {}
 
 
 def choice(number, **fields):
@@ -67,10 +72,19 @@ def learn(*quizzes):
         quiz.refresh_from_db()
 
 
+def _train_once(pilot, scale, agreement, progress, **options):
+    """Training is deterministic, and a hundred tests start from the same pilot."""
+    inputs = pickle.dumps((pilot, scale, agreement, options))
+    if inputs not in _trained:
+        _trained[inputs] = train_all(pilot, scale, agreement, progress, **options)
+    return _trained[inputs]
+
+
 def make_adaptive_quiz(course, length=14, **options):
     quiz = make_quiz(course, length, **options)
     upload(quiz, results_csv(simulated_points(60, length)))
-    learn(quiz)
+    with mock.patch("assessment.tasks.learning.train_all", _train_once):
+        learn(quiz)
     return quiz
 
 

@@ -87,12 +87,3 @@ def site(site_environment):
             stack.enter_context(started([*WORKER, "--concurrency=2"], env=site_environment))
         setup_link = server.link("Create the first administrator")
         yield SimpleNamespace(url=f"http://127.0.0.1:{port}", setup_link=setup_link, server=server)
-
-
-@pytest.fixture(scope="session")
-def demo_site(tmp_path_factory):
-    port = free_port()
-    env = environment(tmp_path_factory.mktemp("home"))
-    with started([*EDUADAPT, "demo", "--port", str(port)], until=RUNNING, env=env) as server:
-        links = {role: server.link(role.title()) for role in ("teacher", "student", "administrator")}
-        yield SimpleNamespace(url=f"http://127.0.0.1:{port}", links=links, server=server)

@@ -11,9 +11,10 @@ from eduadapt.home import make_home
 class Command(migrate.Command):
     """Also makes the data folder, and a database file that other users of the computer cannot read."""
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def execute(self, *args: Any, **options: Any) -> Any:
+        # The system checks already open the database.
         database = Path(connection.settings_dict["NAME"])
         if database.parent == settings.EDUADAPT_HOME and not database.exists():
             make_home(settings.EDUADAPT_HOME)
             database.touch(mode=0o600)
-        super().handle(*args, **options)
+        return super().execute(*args, **options)
