@@ -97,12 +97,12 @@ def _fetch_links(run: Run, batch: Batch, reader: Reader, items: list[BatchItem])
         pages = [pool.submit(fetch, item.address) for item in items]
         for number, (item, page) in enumerate(zip(items, pages, strict=True)):
             run.report((done + number) / total)
-            entry = _read_page(reader, item, page)
+            entry = read_page(reader, item, page)
             with _writing(run, batch):
                 record_fetched(batch, item, entry)
 
 
-def _read_page(reader: Reader, item: BatchItem, fetched: Future[Page]) -> Entry:
+def read_page(reader: Reader, item: BatchItem, fetched: Future[Page]) -> Entry:
     try:
         page = fetched.result()
     except UnreadableError as error:

@@ -10,7 +10,7 @@ from eduadapt.jobs.running import Run
 from eduadapt.jobs.services import request_job
 from feedback.models import BatchItem, Link, LinkList
 from feedback.queries.links import SORT_LINKS
-from feedback.tasks.batches import FETCHED_AT_ONCE, _read_page
+from feedback.tasks.batches import FETCHED_AT_ONCE, read_page
 from feedback.tasks.learning import current_topics, place, topic_model
 from feedback.texts.fetching import fetch
 from feedback.texts.reading import Reader
@@ -40,7 +40,7 @@ def _fetch(run: Run, links: LinkList, some: list[Link]) -> None:
         pages = [pool.submit(fetch, link.address) for link in some]
         for done, (link, page) in enumerate(zip(some, pages, strict=True), total - left):
             run.report(done / total)
-            entry, row = _read_page(reader, BatchItem(name=link.title), page), Link.objects.filter(pk=link.pk)
+            entry, row = read_page(reader, BatchItem(name=link.title), page), Link.objects.filter(pk=link.pk)
             with run.publishing():
                 if entry.text:
                     row.update(title=entry.text.title, text=entry.text.body, headings=entry.text.headings)
