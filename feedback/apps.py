@@ -19,7 +19,7 @@ class FeedbackConfig(AppConfig):
         from feedback.queries.ontologies import LINK_CONCEPTS, READ_ONTOLOGY
         from feedback.services.background import READ_CORPUS, delete_corpus_file
         from feedback.services.batches import delete_files
-        from feedback.services.copying import copy_reading
+        from feedback.services.copying import COPY_LIBRARY, copy_reading
         from feedback.services.learning import forget_learner
         from feedback.services.libraries import move_reading
         from feedback.services.ontologies import relink_new_topics
@@ -55,6 +55,7 @@ class FeedbackConfig(AppConfig):
         registry.reading_finders.append(reading_for_topics)
         pre_save.connect(follow_renaming, "courses.Topic")
         registry.course_copiers.append(copy_reading)
+        register_job(COPY_LIBRARY, "feedback.tasks.copying.copy_library")
         registry.demo_builders.append("feedback.demo.build")
         register_job(READ_CORPUS, "feedback.tasks.background.read_corpus")
         post_delete.connect(delete_corpus_file, "feedback.CorpusFile")
