@@ -71,7 +71,8 @@ def test_a_setting_that_cannot_work_is_refused_by_name(load, name, value):
 
 
 def test_loading_the_site_makes_no_folder_and_imports_nothing_that_only_workers_need(tmp_path):
-    script = "import sys, eduadapt.wsgi; print(sorted({'celery', 'scipy'} & set(sys.modules)))"
+    heavy = {"celery", "scipy", "sklearn", "gensim", "simplemma", "wordfreq", "rdflib", "trafilatura", "pypdf"}
+    script = f"import sys, eduadapt.wsgi, eduadapt.urls; print(sorted({heavy} & set(sys.modules)))"
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, env=environment(tmp_path / "home"))
     assert loaded.strip() == b"[]"
     assert not (tmp_path / "home").exists()

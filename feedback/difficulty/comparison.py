@@ -6,8 +6,8 @@ import numpy as np
 
 from feedback.difficulty.expectation import expect_pairs
 from feedback.difficulty.network_training import train_networks
+from feedback.difficulty.privacy import train_for_class
 from feedback.difficulty.records import Documents, Ratings
-from feedback.difficulty.training import train
 
 FOLDS = 5
 FEWEST_RATINGS = 30
@@ -37,7 +37,7 @@ def compare(documents: Documents, ratings: Ratings) -> Comparison | None:
     for fold in range(FOLDS):
         is_hidden = is_sampled & (folds == fold)
         hidden, known = ratings[is_hidden], ratings[~is_hidden]
-        model = train(documents, known)
+        model = train_for_class(documents, known)
         networks = train_networks(documents, known[np.isin(known.learners, hidden.learners)])
         guesses = [
             expect_pairs(model, each, documents, known, hidden.learners, hidden.documents) for each in ({}, networks)

@@ -34,7 +34,7 @@ class Model:
     wording_weights: Array  # (MEASURES,)
     topic_difficulty: Array  # (topics,) for an average learner, wording aside
     rated_ids: NDArray  # sorted: the documents that anyone has rated
-    own_parts: Array  # what their ratings add to their wording and topics. One may rest on one person: never show it.
+    own_parts: Array  # what their ratings add to their wording and topics
     own_variances: Array
     axes: Array  # (axes, topics)
     leanings: Array  # (rated documents, axes): how far their ratings move their mixtures

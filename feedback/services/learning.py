@@ -1,7 +1,5 @@
 """Keep a library's models up to date. Each of these is called inside the transaction that made the change."""
 
-from django.db.models import Q
-
 from eduadapt.accounts.models import Learner
 from eduadapt.jobs.services import request_job
 from feedback.models import Document, Library, Rating
@@ -47,5 +45,7 @@ def forget_learner(instance: Learner, **signal: object) -> None:
     """Erasing a learner deletes what they shared and rated, and the courses' models must lose it too."""
     shared = Document.objects.filter(shared_by=instance).values("library")
     rated = Rating.objects.filter(learner=instance).values("document__library")
-    for library in Library.objects.filter(Q(pk__in=shared) | Q(pk__in=rated), owner=None):
+    for library in Library.objects.filter(pk__in=shared):
         documents_removed(library)
+    for library in Library.objects.filter(pk__in=rated, owner=None):
+        rating_changed(library)

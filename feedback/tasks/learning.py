@@ -13,8 +13,8 @@ from eduadapt.jobs.services import request_job
 from feedback.difficulty import MEASURES, Documents, Model, Network, Ratings
 from feedback.difficulty.comparison import FEWEST_RATINGS, compare
 from feedback.difficulty.network_training import train_networks
+from feedback.difficulty.privacy import train_for_class
 from feedback.difficulty.readability import measure
-from feedback.difficulty.training import train
 from feedback.models import (
     Accuracy,
     BackgroundText,
@@ -33,6 +33,7 @@ from feedback.queries.ratings import current_ratings
 from feedback.services import learning
 from feedback.topics import TopicModel, match_topics
 from feedback.topics.inference import infer
+from feedback.topics.recognition import language_of
 from feedback.topics.training import fit
 
 READ_AT_ONCE = 100
@@ -40,6 +41,7 @@ READ_AT_ONCE = 100
 PLACED_PER_TURN = 400
 # Topics are trained again when the library has grown by this share.
 GROWTH = 0.1
+LANGUAGE_SAMPLE = 30
 
 
 def place_documents(run: Run) -> None:
@@ -97,6 +99,7 @@ def train_topics(run: Run) -> None:
     """Everything is worked out first. One transaction then switches the topics, the mixtures and the learner models."""
     if not (library := _library(run)):
         return
+    _notice_language(run, library)
     before = learnt_about(library)
     old_topics = topic_model(before.topic_set_id) if before.topic_set_id else None
     is_measured = old_topics is not None and old_topics.language == library.language
@@ -132,6 +135,19 @@ def train_topics(run: Run) -> None:
             learning.rating_changed(library)
         for links in library.link_lists.all():
             request_job(SORT_LINKS, str(links.pk))
+
+
+def _notice_language(run: Run, library: Library) -> None:
+    """Nobody is asked for a new library's language. Read as English, any other has no topics, and is all too hard."""
+    if library.language != "en":
+        return
+    ids = _ids(library)
+    sample = ids[:: len(ids) // LANGUAGE_SAMPLE + 1]
+    found = language_of((text for some in _texts(sample) for text in some.values()), library.language)
+    if found != library.language:
+        with run.publishing():
+            Library.objects.filter(pk=library.pk, language=library.language).update(language=found)
+        library.refresh_from_db()
 
 
 def train_learners(run: Run) -> None:
@@ -172,7 +188,7 @@ class _Learners:
         networks = train_networks(documents, ratings) if library.method == Library.Method.NETWORK else {}
         comparison = compare(documents, ratings)
         return cls(
-            train(documents, ratings),
+            train_for_class(documents, ratings),
             {learner: networks[number] for learner, number in numbers.items() if number in networks},
             {
                 "ratings": len(ratings),

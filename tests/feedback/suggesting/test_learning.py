@@ -4,16 +4,20 @@ from django.template.defaultfilters import floatformat
 from django.utils import timezone
 
 from eduadapt.accounts.services.users import learner_of
+from eduadapt.courses.models import Course
+from eduadapt.courses.services.copying import copy_course
 from eduadapt.jobs.models import Job
 from eduadapt.jobs.running import run_waiting_jobs
-from feedback.models import BackgroundCorpus, LearnerNetwork, Library, Rating, TopicSet
+from feedback.models import BackgroundCorpus, LearnerNetwork, Library, Rating, Tag, TopicSet
 from feedback.queries.access import library_for
 from feedback.queries.fit import fit_for
 from feedback.queries.interests import chosen_topics
 from feedback.queries.learnt import PLACE, TRAIN_LEARNERS, TRAIN_TOPICS, learnt_about
-from feedback.services import learning
+from feedback.services import copying, learning
 from feedback.services.documents import add_text, copy_document, take_back
 from feedback.services.libraries import shelf_of
+from feedback.services.ratings import rate
+from feedback.services.reading_lists import add_to_list, create_list
 from feedback.services.suggestions import choose_interests
 from feedback.tasks import learning as tasks
 from tests.cast import enrol
@@ -163,3 +167,68 @@ def test_ratings_in_one_library_set_the_level_in_another(trained):
     before = fit_for(trained.library, trained.reader.learner).stars
     rate_as(trained.reader, document, 5)
     assert np.all(fit_for(trained.library, trained.reader.learner).stars > before + 0.2)
+
+
+def test_no_estimate_shows_how_a_few_classmates_rated_a_text_or_a_topic(trained):
+    library, biology = trained.library, trained.texts["biology"]
+    learners = [learner_of(enrol(library.course, f"s{number}")) for number in range(6)]
+    Rating.objects.bulk_create(
+        Rating(learner=each, document=text, stars=3) for each in learners for text in biology[:3]
+    )
+
+    def seen_after(document, stars, raters):
+        """How far it lies from a like text that nobody has rated, and how sure that is."""
+        for learner in learners[:raters]:
+            rate(learner, document, stars)
+        run_waiting_jobs()
+        fit = fit_for(library, trained.reader.learner)
+        row, other = fit.learnt.rows([document.pk, biology[6].pk])
+        return fit.expected.concepts[row] - fit.expected.concepts[other], fit.expected.doubt[row] / fit.expected.doubt[
+            other
+        ]
+
+    for document in (biology[5], trained.texts["economics"][5]):
+        assert seen_after(document, 5, raters=5) == pytest.approx(seen_after(document, 1, raters=5), abs=0.05)
+    assert seen_after(biology[5], 5, raters=6)[0] > 0.5
+
+
+def test_erasing_someone_who_only_rated_keeps_the_topics(trained):
+    rater = enrol(trained.library.course, "rater")
+    Rating.objects.create(learner=learner_of(rater), document=trained.texts["biology"][0], stars=5)
+    learner_of(rater).delete()
+    assert waiting() == {TRAIN_LEARNERS}
+
+
+def test_a_library_with_no_english_in_it_takes_the_language_of_its_texts(trained):
+    shelf = shelf_of(trained.reader)
+    cells = add_text(
+        shelf, "Zellen", "Die Zellen sind sehr klein. Sie haben eine Hülle, und in der Mitte ist ein Kern."
+    )
+    run_waiting_jobs()
+    shelf.refresh_from_db()
+    assert shelf.language == "de"
+    assert "zelle" in vocabulary(shelf)
+    assert "und" not in vocabulary(shelf)
+    assert not fit_for(shelf, trained.reader.learner).label(cells.pk).startswith("too hard")
+
+    Library.objects.filter(pk=shelf.pk).update(language="en")
+    add_text(shelf, "Cells", "Cells are very small. They have a skin, and in the middle there is a nucleus.")
+    run_waiting_jobs()
+    shelf.refresh_from_db()
+    assert shelf.language == "en"
+
+
+def test_the_worker_copies_most_of_a_large_library(trained, monkeypatch):
+    monkeypatch.setattr(copying, "COPIED_AT_ONCE", 15)
+    source, last = trained.library, trained.texts["astronomy"][-1]
+    Tag.objects.create(document=trained.texts["astronomy"][0], name="Sky")
+    add_to_list(create_list(source.course, "Week 1"), [last])
+    TopicSet.objects.filter(library=source).update(names=["One", "Two", "Three"])
+    copy = copy_course(trained.tutor, source.course, Course(title="Next year")).library
+    assert copy.documents.count() == 16
+    assert copy.documents.get(listings__isnull=False).title == last.title
+    assert not {TRAIN_TOPICS, PLACE} & waiting()
+    run_waiting_jobs()
+    assert sorted(copy.documents.values_list("title")) == sorted(source.documents.values_list("title"))
+    assert copy.documents.get(tags__name="Sky").title == "astronomy 0"
+    assert sorted(learnt_about(copy).names) == ["One", "Three", "Two"]
