@@ -44,6 +44,10 @@ def mark_of(stars: float | np.floating) -> Mark:
     return Mark.TOO_HARD if stars > TOO_HARD_ABOVE else Mark.JUST_RIGHT
 
 
+def is_off_level(stars: Array) -> NDArray[np.bool_]:
+    return (stars < TOO_EASY_BELOW) | (stars > TOO_HARD_ABOVE)
+
+
 def suitability(stars: Array) -> Array:
     """1 for a slightly challenging text, falling towards 0 on either side."""
     suited: Array = np.exp(-0.5 * ((stars - BEST_STARS) / TOLERANCE) ** 2)
@@ -52,9 +56,8 @@ def suitability(stars: Array) -> Array:
 
 def order_by_fit(stars: Array) -> list[int]:
     """The places of what is just right, then of the rest. An earlier place, as in a search, is worth a little more."""
-    is_off = (stars < TOO_EASY_BELOW) | (stars > TOO_HARD_ABOVE)
     worth = suitability(stars) / np.sqrt(np.arange(len(stars)) + 2)
-    return [int(place) for place in np.lexsort((-worth, is_off))]
+    return [int(place) for place in np.lexsort((-worth, is_off_level(stars)))]
 
 
 @dataclass(frozen=True)
@@ -103,12 +106,11 @@ class Fit:
 
 
 def fit_for(library: Library, learner: Learner | None, learnt: Learnt | None = None) -> Fit:
-    """Without a learner, for the library's average one. At most four queries."""
+    """Without a learner, for the library's average one. At most five queries."""
     learnt = learnt or learnt_about(library)
     if learner is None:
         return Fit(learnt, Ratings.of([]))
-    standing = current_ratings().filter(learner=learner).order_by("pk").values_list("document", "stars", "at")
-    rated = [(document, stars, at.timestamp()) for document, stars, at in standing if stars]
+    rated = _rated(library, learner)
     rows = learnt.rows(each[0] for each in rated).tolist()
     here = [(0, row, *each[1:]) for row, each in zip(rows, rated, strict=True) if row >= 0]
     others = [each for row, each in zip(rows, rated, strict=True) if row < 0]
@@ -117,6 +119,18 @@ def fit_for(library: Library, learner: Learner | None, learnt: Learnt | None = N
         stored = LearnerNetwork.objects.filter(topic_set=learnt.topic_set_id, learner=learner).first()
         network = Network.from_json(stored.weights) if stored else None
     return Fit(learnt, Ratings.of(here), _elsewhere(others[-MOST_ELSEWHERE:]), network)
+
+
+def _rated(library: Library, learner: Learner) -> list[tuple[int, int, float]]:
+    """Document, stars and time. A text that is also here, as after sharing it, counts as rated here."""
+    own = current_ratings().filter(learner=learner)
+    standing = list(own.order_by("pk").values_list("document", "stars", "at", "document__fingerprint"))
+    abroad = own.exclude(document__library=library).values("document__fingerprint")
+    twins = dict(library.documents.filter(fingerprint__in=abroad).values_list("fingerprint", "pk"))
+    # A rating that was given here wins, as the stars here show it.
+    rated = {document: (document, stars, at.timestamp()) for document, stars, at, _key in standing if stars}
+    moved = {twins[key]: rated.pop(each)[1:] for each, *_rest, key in standing if twins.get(key, each) != each}
+    return [*((each, *given) for each, given in moved.items() if each not in rated), *rated.values()]
 
 
 def _elsewhere(rated: list[tuple[int, int, float]]) -> Elsewhere | None:

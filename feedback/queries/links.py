@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from django.utils.translation import gettext as _
 
 from eduadapt.jobs.models import Job
 from eduadapt.jobs.queries import latest_job
@@ -12,6 +13,7 @@ from feedback.queries.access import Access
 from feedback.queries.batches import explain
 from feedback.queries.fit import Fit, fit_for, mark_of, order_by_fit
 from feedback.queries.learnt import joined
+from feedback.queries.ratings import current_ratings
 from feedback.queries.reasons import reason
 from feedback.texts.addresses import address_key
 
@@ -48,9 +50,17 @@ def sorted_links(access: Access, links: LinkList) -> list[SortedLink]:
     rows = fit.learnt.rows(known.get(key, 0) for key in keys)
     rows = np.where(rows >= 0, rows, len(fit.learnt.documents.ids) + np.arange(len(placed)))
     fit = _with(fit, placed)
+    # They may also have kept it on their shelf, and rated it there.
+    rated = current_ratings().filter(learner__user=access.user, document__address_key__in=keys).order_by("pk")
+    given = dict(rated.values_list("document__address_key", "stars"))
+    stars = np.array([given.get(key) or fit.stars[row] for key, row in zip(keys, rows, strict=True)])
     return [
-        SortedLink(placed[place], str(mark_of(fit.stars[rows[place]]).label), reason(fit, rows[place]))
-        for place in order_by_fit(fit.stars[rows])
+        SortedLink(
+            placed[place],
+            str(mark_of(stars[place]).label),
+            _("By your own rating.") if keys[place] in given else reason(fit, rows[place]),
+        )
+        for place in order_by_fit(stars)
     ] + rest
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from feedback.difficulty.records import Array
-from feedback.queries.fit import Fit, suitability
+from feedback.queries.fit import Fit, is_off_level, suitability
 from feedback.queries.learnt import Learnt
 
 FIRST_TEXTS = 3
@@ -37,10 +37,17 @@ def first_texts(learnt: Learnt, interests: Sequence[int]) -> list[int]:
 
 
 def suggest(fit: Fit, interests: Sequence[int], *, without: Sequence[int] = ()) -> list[int]:
-    """The rows of unrated texts that are relevant, slightly challenging and unlike each other, the best first."""
+    """The rows of unrated texts that are relevant, slightly challenging and unlike each other, the best first.
+
+    A text that is too easy or too hard comes last, and only if it is on an interest or there is nothing else.
+    """
+    is_off = is_off_level(fit.expected.ratings)
     mixtures = fit.learnt.documents.mixtures
     worth = suitability(fit.expected.ratings) * (mixtures @ _appeal(fit, interests).astype(mixtures.dtype))
     worth[[*fit.ratings.documents, *without]] = -1
+    is_useless = is_off & ~np.isin(fit.learnt.main_topics, interests)
+    if (worth[~is_useless] >= 0).any():
+        worth[is_useless] = -1
     rows = np.sort(np.argpartition(-worth, min(SHORTLIST, len(worth) - 1))[:SHORTLIST])
     rows = rows[worth[rows] >= 0]
     worth, directions = worth[rows], mixtures[rows] / np.linalg.norm(mixtures[rows], axis=1, keepdims=True)
@@ -50,7 +57,7 @@ def suggest(fit: Fit, interests: Sequence[int], *, without: Sequence[int] = ()) 
         picked.append(int(rows[best]))
         worth *= 1 - REPETITION * (directions @ directions[best])
         worth[best] = -1
-    return picked
+    return sorted(picked, key=lambda row: bool(is_off[row]))
 
 
 def _appeal(fit: Fit, interests: Sequence[int]) -> Array:

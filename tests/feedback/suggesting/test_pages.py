@@ -5,15 +5,16 @@ from django.test.utils import CaptureQueriesContext
 
 from eduadapt import limits
 from eduadapt.jobs.running import run_waiting_jobs
+from eduadapt.jobs.services import request_job
 from feedback.difficulty import Pattern
 from feedback.forms.suggestions import SortLinksForm
-from feedback.models import Document, Link, TopicSet
+from feedback.models import Document, Link, LinkList, TopicSet
 from feedback.queries import reasons
 from feedback.queries.fit import fit_for
 from feedback.queries.learnt import TRAIN_TOPICS, learnt_about
 from feedback.queries.links import SORT_LINKS
 from feedback.services import learning
-from feedback.services.documents import add_text
+from feedback.services.documents import add_text, copy_document
 from feedback.services.libraries import shelf_of
 from tests.feedback.test_fetching import PAGES, server, site  # noqa: F401
 from tests.reading import fill, rate_as, url
@@ -178,3 +179,34 @@ def test_links_are_found_as_people_paste_them(typed, links):
     form = SortLinksForm({"links": typed})
     form.is_valid()
     assert form.cleaned_data.get("links") == links
+
+
+def test_what_is_just_right_comes_first_and_other_levels_only_on_an_interest(trained, client):
+    rate_subjects(trained, biology=1, economics=4)
+    rate_subjects(trained, count=10, astronomy=3)
+    choose(client, trained, "economics")
+    page = for_you(client, trained.library)
+    assert subjects(page)[:2] == ["astronomy"] * 2
+    assert set(subjects(page)[2:]) == {"economics"}
+
+
+def test_a_text_that_was_rated_on_the_shelf_keeps_that_mark_in_a_course(trained, client):
+    document, shelf = trained.texts["biology"][7], shelf_of(trained.reader)
+    rate_subjects(trained, biology=3)
+    rate_as(trained.reader, copy_document(document, shelf)[0], 5)
+    assert fit_for(trained.library, trained.reader.learner).label(document.pk) == "too hard for you"
+    assert document not in [each[0] for each in for_you(client, trained.library).context["suggested"]]
+    rate_as(trained.reader, document, 1)
+    assert fit_for(trained.library, trained.reader.learner).label(document.pk) == "too easy"
+
+
+def test_a_link_that_was_kept_and_rated_is_marked_by_that_rating(trained, client):
+    rate_subjects(trained, biology=3)
+    links = LinkList.objects.create(library=trained.library, user=trained.reader)
+    link = links.links.create(address="https://a.example/cells", title="Cells", text=trained.prose("biology", 13))
+    request_job(SORT_LINKS, str(links.pk))
+    run_waiting_jobs(SORT_LINKS)
+    client.post(url("keep_link", link))
+    rate_as(trained.reader, shelf_of(trained.reader).documents.get(), 1)
+    (row,) = client.get(url("links", trained.library)).context["links"]
+    assert (row.fit, row.words) == ("too easy", "By your own rating.")
