@@ -8,8 +8,7 @@ Pages import from this package, which needs NumPy only:
 Workers and commands also import its heavy modules:
 
     readability.measure(text, language)                  # once for each document
-    training.train(documents, ratings)                   # for someone who may see every rating
-    privacy.train_for_class(documents, ratings)          # for a library, whose readers may not
+    privacy.train_for_class(documents, ratings)          # the shared model
     network_training.train_networks(documents, ratings)  # only where the method is "network"; one for each learner
     comparison.compare(documents, ratings)               # for the model's page
 """

@@ -37,6 +37,8 @@ class Expectation:
     """
 
     ratings: Array  # expected, from 1 (too easy) to 5 (too hard)
+    # The same, with what a thinly rated document's few raters found. It picks suggestions, and is never put in words.
+    best_guesses: Array
     doubt: Array  # the standard error of that sum: near 1 for a stranger, and under 0.5 when it is fairly sure
     just_right: Array  # the chance of exactly 3 stars
     wording: Array  # what rare words and long sentences add for this learner; 0 for ordinary prose
@@ -74,12 +76,20 @@ def expect(
     traits, covariance, pulls = _infer(model, evidence.joined(model, elsewhere) if elsewhere else evidence)
     concepts[rows] += free * pulls[: len(rows)]
     concepts -= documents.mixtures @ traits[TOPICS].astype(documents.mixtures.dtype)
-    concepts -= leanings @ (model.axes @ traits[TOPICS])
+    leaning = leanings @ (model.axes @ traits[TOPICS])
+    concepts -= leaning
 
     level = float(traits[LEVEL] - model.baseline)
     felt_wording = wording * (1 - traits[WORDING])
     variance = _variances(demands(wording, documents.mixtures), covariance) + own_variances
     above = chances_above(JUST_RIGHT + felt_wording + concepts - level, variance + model.noise)
+
+    best_guesses = EASIEST + above.sum(axis=0, dtype=float)
+    thin = np.flatnonzero(np.isin(documents.ids, model.thin_ids))
+    concepts[thin] -= own[thin] - leaning[thin]
+    variance[thin] += model.unrated_variance - own_variances[thin]
+    felt = JUST_RIGHT + felt_wording[thin] + concepts[thin] - level
+    above[:, thin] = chances_above(felt, variance[thin] + model.noise)
 
     topics = np.eye(len(model.topic_difficulty))
     weighted = np.stack([wording, np.ones_like(wording)]).astype(documents.mixtures.dtype) @ documents.mixtures
@@ -91,6 +101,7 @@ def expect(
 
     found = Expectation(
         ratings=EASIEST + above.sum(axis=0, dtype=float),
+        best_guesses=best_guesses,
         doubt=np.sqrt(variance),
         just_right=above[1] - above[2],
         wording=felt_wording,
@@ -103,13 +114,13 @@ def expect(
         return found
     shift = network.shift(documents, ratings)
     texts, alone = ((network.predict(each) + shift).clip(EASIEST, HARDEST) for each in (documents.mixtures, topics))
-    return replace(found, ratings=texts, topic_ratings=alone)
+    return replace(found, ratings=texts, best_guesses=texts, topic_ratings=alone)
 
 
 def expect_pairs(
     model: Model, networks: dict[int, Network], documents: Documents, known: Ratings, learners: Indices, rows: Indices
 ) -> Array:
-    """The rating that a page would expect of each of `learners` for the document in the same place of `rows`."""
+    """The rating by which suggestions are picked, for each of `learners` for the document in the same place of `rows`."""
     histories = by_learner(known.learners)
     expected = np.zeros(len(rows))
     for learner, asked in by_learner(learners).items():
@@ -118,7 +129,8 @@ def expect_pairs(
         needed, places = np.unique(np.concatenate([rows[asked], history.documents]), return_inverse=True)
         few = Documents(documents.ids[needed], documents.readability[needed], documents.mixtures[needed])
         history = replace(history, documents=places[len(asked) :])
-        expected[asked] = expect(model, few, history, network=networks.get(learner)).ratings[places[: len(asked)]]
+        found = expect(model, few, history, network=networks.get(learner))
+        expected[asked] = found.best_guesses[places[: len(asked)]]
     return expected
 
 

@@ -34,6 +34,7 @@ class Model:
     wording_weights: Array  # (MEASURES,)
     topic_difficulty: Array  # (topics,) for an average learner, wording aside
     rated_ids: NDArray  # sorted: the documents that anyone has rated
+    thin_ids: NDArray  # those with too few raters for a reader to be told what they found
     own_parts: Array  # what their ratings add to their wording and topics
     own_variances: Array
     axes: Array  # (axes, topics)
@@ -53,6 +54,7 @@ class Model:
             wording_weights=np.array(WORDING_WEIGHTS),
             topic_difficulty=np.zeros(topics),
             rated_ids=np.zeros(0, dtype=int),
+            thin_ids=np.zeros(0, dtype=int),
             own_parts=np.zeros(0),
             own_variances=np.zeros(0),
             axes=np.zeros((0, topics)),

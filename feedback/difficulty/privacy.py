@@ -1,4 +1,4 @@
-"""The shared model as a class may see it: no part of it rests on the ratings of only a few people."""
+"""The shared model for a class: nothing that a reader is told rests on the ratings of only a few people."""
 
 from dataclasses import replace
 
@@ -15,9 +15,7 @@ def train_for_class(documents: Documents, ratings: Ratings) -> Model:
     ratings = ratings[_has_enough_raters(ratings, documents.mixtures[ratings.documents].argmax(axis=1))]
     model = train(documents, ratings)
     widely_rated = ratings.documents[_has_enough_raters(ratings, ratings.documents)]
-    kept = np.isin(model.rated_ids, documents.ids[widely_rated])
-    parts = ("rated_ids", "own_parts", "own_variances", "leanings")
-    return replace(model, **{name: getattr(model, name)[kept] for name in parts})
+    return replace(model, thin_ids=np.setdiff1d(model.rated_ids, documents.ids[widely_rated]))
 
 
 def _has_enough_raters(ratings: Ratings, groups: Indices) -> NDArray[np.bool_]:

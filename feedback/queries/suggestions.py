@@ -43,7 +43,7 @@ def suggest(fit: Fit, interests: Sequence[int], *, without: Sequence[int] = ()) 
     """
     is_off = is_off_level(fit.expected.ratings)
     mixtures = fit.learnt.documents.mixtures
-    worth = suitability(fit.expected.ratings) * (mixtures @ _appeal(fit, interests).astype(mixtures.dtype))
+    worth = suitability(fit.expected.best_guesses) * (mixtures @ _appeal(fit, interests).astype(mixtures.dtype))
     worth[[*fit.ratings.documents, *without]] = -1
     is_useless = is_off & ~np.isin(fit.learnt.main_topics, interests)
     if (worth[~is_useless] >= 0).any():

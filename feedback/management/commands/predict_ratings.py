@@ -10,8 +10,8 @@ from eduadapt.management.file_commands import FileCommand, check_choice
 from feedback.difficulty import MEASURES, METHODS, Documents
 from feedback.difficulty.expectation import expect_pairs
 from feedback.difficulty.network_training import train_networks
+from feedback.difficulty.privacy import train_for_class
 from feedback.difficulty.readability import measure
-from feedback.difficulty.training import train
 from feedback.management.document_files import read_documents
 from feedback.management.rating_files import RatingFiles
 from feedback.topics import TopicError, language_code
@@ -45,7 +45,7 @@ class Command(FileCommand):
         documents = Documents(np.arange(len(ids)), readability, fit(texts.values(), language)[1])
         networks = train_networks(documents, ratings) if options["method"] == "network" else {}
         learners, rows = np.array([[pair.learner, pair.document] for pair in pairs], dtype=int).reshape(-1, 2).T
-        expected = expect_pairs(train(documents, ratings), networks, documents, ratings, learners, rows)
+        expected = expect_pairs(train_for_class(documents, ratings), networks, documents, ratings, learners, rows)
         found = (
             [pair.name, ids[pair.document], stars]
             for pair, stars in zip(pairs, expected.round(3).tolist(), strict=True)

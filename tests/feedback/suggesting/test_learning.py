@@ -189,6 +189,9 @@ def test_no_estimate_shows_how_a_few_classmates_rated_a_text_or_a_topic(trained)
 
     for document in (biology[5], trained.texts["economics"][5]):
         assert seen_after(document, 5, raters=5) == pytest.approx(seen_after(document, 1, raters=5), abs=0.05)
+    fit = fit_for(library, trained.reader.learner)
+    (row,) = fit.learnt.rows([biology[5].pk])
+    assert fit.expected.best_guesses[row] < fit.expected.ratings[row] - 0.3
     assert seen_after(biology[5], 5, raters=6)[0] > 0.5
 
 
