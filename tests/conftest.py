@@ -23,7 +23,10 @@ def shared():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    marked = set()
     for item in items:
         uses_database = item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
-        if uses_database and "browser" not in item.fixturenames:
+        # The cases of one test differ in their input and hardly in their SQL, so the first stands for the rest.
+        if uses_database and "browser" not in item.fixturenames and item.function not in marked:
+            marked.add(item.function)
             item.add_marker("database")

@@ -68,10 +68,23 @@ def redis_url(tmp_path):
         yield url
 
 
+@pytest.fixture(scope="session")
+def migrated_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("migrated") / "home"
+    subprocess.run([*EDUADAPT, "migrate"], env=environment(home), check=True)
+    return home
+
+
+@pytest.fixture
+def ready_home(migrated_home, tmp_path):
+    """Copying is quicker than migrating."""
+    return shutil.copytree(migrated_home, tmp_path / "home")
+
+
 @pytest.fixture(params=["embedded", "postgresql-redis"])
 def site_environment(request, tmp_path):
     if request.param == "embedded":
-        return environment(tmp_path / "home")
+        return environment(request.getfixturevalue("ready_home"))
     database, redis = request.getfixturevalue("postgresql_url"), request.getfixturevalue("redis_url")
     return environment(tmp_path / "home", DATABASE_URL=database, REDIS_URL=redis)
 

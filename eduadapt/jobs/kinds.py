@@ -10,7 +10,7 @@ Queue = Literal["long", "short"]
 class JobKind:
     handler: str  # a dotted path, so that only workers import the mathematics
     queue: Queue
-    can_wait: bool  # no page needs it to work, so the demo opens without it
+    can_wait: bool = False  # no page needs it to work, so the demo opens without it
 
 
 job_kinds: dict[str, JobKind] = {}

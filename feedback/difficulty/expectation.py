@@ -120,7 +120,7 @@ def expect(
 def expect_pairs(
     model: Model, networks: dict[int, Network], documents: Documents, known: Ratings, learners: Indices, rows: Indices
 ) -> Array:
-    """The rating by which suggestions are picked, for each of `learners` for the document in the same place of `rows`."""
+    """The best guess at each of `learners`' rating of the document in the same place of `rows`."""
     histories = by_learner(known.learners)
     expected = np.zeros(len(rows))
     for learner, asked in by_learner(learners).items():

@@ -1,5 +1,4 @@
 import os
-import shutil
 import signal
 import socket
 import stat
@@ -32,19 +31,6 @@ def serving(home, port, *options):
     return started(command, until=RUNNING, env=environment(home))
 
 
-@pytest.fixture(scope="session")
-def migrated_home(tmp_path_factory):
-    home = tmp_path_factory.mktemp("migrated") / "home"
-    subprocess.run([*EDUADAPT, "migrate"], env=environment(home), check=True)
-    return home
-
-
-@pytest.fixture
-def home(migrated_home, tmp_path):
-    """Copying is quicker than migrating."""
-    return shutil.copytree(migrated_home, tmp_path / "home")
-
-
 def test_migrate_makes_a_private_data_folder(migrated_home):
     assert stat.S_IMODE((migrated_home / "eduadapt.sqlite3").stat().st_mode) == 0o600
 
@@ -72,9 +58,9 @@ def test_the_data_is_private_and_survives_a_restart(tmp_path):
     [(os.killpg, signal.SIGINT, 0), (os.kill, signal.SIGTERM, 0), (os.kill, signal.SIGKILL, -signal.SIGKILL)],
     ids=["Ctrl-C", "terminated", "killed"],
 )
-def test_stopping_the_server_leaves_no_process(home, send, number, exit_status):
+def test_stopping_the_server_leaves_no_process(ready_home, send, number, exit_status):
     port = free_port()
-    with serving(home, port) as server:
+    with serving(ready_home, port) as server:
         assert status(port) == 200
         assert len(survivors(server)) >= 3
         send(server.process.pid, number)
@@ -83,9 +69,9 @@ def test_stopping_the_server_leaves_no_process(home, send, number, exit_status):
         assert server.output.strip().endswith("Press Ctrl-C to stop it.")
 
 
-def test_a_server_open_to_the_network_answers_by_any_name(home):
+def test_a_server_open_to_the_network_answers_by_any_name(ready_home):
     port = free_port()
-    with serving(home, port, "--host", "0.0.0.0"):
+    with serving(ready_home, port, "--host", "0.0.0.0"):
         assert status(port, Host=f"teachers-laptop.local:{port}") == 200
 
 

@@ -1,6 +1,6 @@
 """Time the import of simulated transcripts, the training, the adviser's pages and a change on the board.
 
-    python -m benchmarks.curricula [--students 50000]
+    python -m benchmarks.transcripts [--students 50000]
 
 One process plays both the web server and the worker, on a new SQLite site, so its peak memory covers both. Each
 student has 40 subjects over 8 terms, and one in five is still studying. Set OPENBLAS_NUM_THREADS=1, as `serve` does.
