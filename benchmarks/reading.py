@@ -48,7 +48,7 @@ def measure(documents: int, words: int, students: int, ratings: int, method: str
     from eduadapt.jobs.running import run_waiting_jobs
     from feedback.models import Library, Rating
     from feedback.queries.learnt import PLACE, TRAIN_LEARNERS, learnt_about
-    from feedback.services.documents import add_text, add_texts
+    from feedback.services.documents import add_texts
     from feedback.services.learning import retrain
     from feedback.texts.plain import Text
 
@@ -92,7 +92,7 @@ def measure(documents: int, words: int, students: int, ratings: int, method: str
     figures |= {f"{name}, median and worst CPU ms": [round(median(ms), 1), max(ms)] for name, ms in times.items()}
     # The second time, the worker has loaded its word lists.
     for text in texts[documents:]:
-        add_text(library, "New", text)
+        add_texts(library, [Text("New", text)])
         figures["placing a new document, CPU ms"] = cpu_ms(partial(run_waiting_jobs, PLACE))
     figures["training the learner models, CPU ms"] = cpu_ms(partial(run_waiting_jobs, TRAIN_LEARNERS))
     learnt = learnt_about(library)

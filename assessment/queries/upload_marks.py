@@ -14,6 +14,7 @@ from assessment.importing.headings import question_key
 from assessment.importing.letters import SPOILED, TRUE_FALSE
 from assessment.importing.points_table import PointsTable
 from assessment.importing.reading import Key, Source
+from assessment.queries.fair_answers import options_of
 from assessment.queries.items import Item
 from assessment.queries.upload_columns import Match, Matching
 from assessment.routing.interface import Points
@@ -65,7 +66,7 @@ def mark_table(table: PointsTable, matching: Matching, empty_is_blank: bool | No
         if not column.key and abs(out_of - item.points) >= SAME_POINTS:
             details = {"column": quoted(column.name), "file": out_of, "quiz": item.points}
             scaled.append(_("%(column)s from %(file)g to %(quiz)g") % details)
-        if column.key and _options(item):
+        if column.key and options_of(item):
             _mark_letters(table, match, matching, column.key, marked)
         elif column.key:
             by_key_row.append(quoted(matching.labels[match.index]))
@@ -90,10 +91,6 @@ def mark_table(table: PointsTable, matching: Matching, empty_is_blank: bool | No
     return marked
 
 
-def _options(item: Item) -> list[str]:
-    return item.type.options(item.content) if item.has_type else []
-
-
 def _response(item: Item, places: list[int]) -> int | list[int] | None:
     if item.key.version.kind == "multiple":
         return sorted(set(places))
@@ -102,7 +99,7 @@ def _response(item: Item, places: list[int]) -> int | list[int] | None:
 
 def _letters_of(item: Item, key: Key) -> str:
     """The letter that stands for each of the question's options."""
-    options = _options(item)
+    options = options_of(item)
     if key.options != TRUE_FALSE:
         return ascii_uppercase[: len(options)]
     if item.key.version.kind == "truefalse":
@@ -144,7 +141,7 @@ def _mark_letters(table: PointsTable, match: Match, matching: Matching, key: Key
 def _keep_responses(texts: NDArray[np.object_], match: Match, matching: Matching, marked: Marked) -> None:
     """Canvas writes an option's text, and several of them between commas."""
     item, cells = matching.sheet.askable[match.index], texts.tolist()
-    spelled = [question_key(plain_text(option)) for option in _options(item)]
+    spelled = [question_key(plain_text(option)) for option in options_of(item)]
     place_of = {text: place for place, text in enumerate(spelled) if spelled.count(text) == 1}
     responses: dict[str, Any] = {}
     for text in set(cells) - {None}:

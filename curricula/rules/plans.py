@@ -65,10 +65,6 @@ class Plan:
         terms = {code: term for code, term in self.terms.items() if code not in change.removed} | dict(change.added)
         return Plan(terms, self.pins.intersection(terms))
 
-    def still_to_come(self, record: Record) -> "Plan":
-        """Without the terms that the transcript has reached since the plan was made."""
-        return self.changed(Change({code: term for code, term in self.terms.items() if term < record.next_term}, {}))
-
 
 def planned_entries(rules: RuleBook, terms: Mapping[str, int]) -> list[Entry]:
     """A plan's `terms`, or a side of a `Change`, as the estimates take them."""

@@ -23,10 +23,10 @@ from curricula.services.student_accounts import issue_claim_codes, link, unlink
 from eduadapt.accounts.forms import RegisterForm
 from eduadapt.accounts.queries import signed_in
 from eduadapt.accounts.services.users import register
-from eduadapt.accounts.slips import public_url
 from eduadapt.accounts.typed_codes import spaced
 from eduadapt.courses.views.entering import enter, look_up_code, refuse_code
 from eduadapt.drawing import qr_code
+from eduadapt.serving.addresses import shareable_url
 from eduadapt.tables import download
 
 MATCHES_LISTED = 300
@@ -82,7 +82,7 @@ def slip_for(request: HttpRequest, code: ClaimCode) -> dict[str, Any]:
         "student": code.student,
         "code": text,
         "link": address,
-        "code_page": public_url(request, reverse("courses:code")),
+        "code_page": shareable_url(request, reverse("courses:code")),
         "expires_at": code.expires_at,
         "qr": qr_code(address, title=_("QR code that opens the record of %(name)s") % {"name": code.student}),
     }
@@ -90,7 +90,7 @@ def slip_for(request: HttpRequest, code: ClaimCode) -> dict[str, Any]:
 
 def _code_and_link(request: HttpRequest, code: ClaimCode) -> tuple[str, str]:
     text = code_text(code)
-    return spaced(text), public_url(request, reverse("curricula:claim", args=[text]))
+    return spaced(text), shareable_url(request, reverse("curricula:claim", args=[text]))
 
 
 @require_POST

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -12,6 +11,7 @@ from eduadapt.accounts.models import SignInCode, User
 from eduadapt.accounts.services.codes import text_of
 from eduadapt.accounts.typed_codes import spaced
 from eduadapt.drawing import qr_code
+from eduadapt.serving.addresses import shareable_url
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,8 @@ def slip_for(request: HttpRequest, code: SignInCode, group: str = "") -> Slip:
     return Slip(
         user=code.user,
         code=spaced(text),
-        link=public_url(request, reverse("courses:welcome", args=[text])),
-        code_page=public_url(request, reverse("courses:code")),
+        link=shareable_url(request, reverse("courses:welcome", args=[text])),
+        code_page=shareable_url(request, reverse("courses:code")),
         expires_at=code.expires_at,
         group=group,
     )
-
-
-def public_url(request: HttpRequest, path: str) -> str:
-    """The address for someone else's phone, which may differ from the one that the teacher is using."""
-    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)

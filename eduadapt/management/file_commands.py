@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,8 @@ from django.core.management.base import BaseCommand, CommandError
 from django.utils.translation import gettext as _
 
 from eduadapt import limits
-from eduadapt.tables import Table, TableError, listed, problem, read_table, write_csv
+from eduadapt.tables import Table, TableError, heading_key, listed, problem, quoted, read_table, write_csv
+from eduadapt.tables.errors import refusal
 from eduadapt.tables.writing import Rows
 
 
@@ -48,6 +50,16 @@ def read_file(path: str, limit: int = limits.MAX_UPLOAD_BYTES) -> bytes:
             return file.read(limit + 1)
     except OSError as error:
         raise CommandError(problem(path, f"{error.strerror}.")) from error
+
+
+def check_header(table: Table) -> None:
+    """Commands match columns by name."""
+    if not table.rows:
+        raise refusal(table.filename, _("There are no students under the header."), row=table.header_number)
+    uses = Counter(map(heading_key, table.header))
+    if twice := next((name for name in table.header if name and uses[heading_key(name)] > 1), None):
+        cause = _("Two columns are headed %(heading)s. Rename or delete one.") % {"heading": quoted(twice)}
+        raise refusal(table.filename, cause, row=table.header_number)
 
 
 def table_from(path: str, notes: list[str], is_wanted: Callable[[Table], bool]) -> Table:

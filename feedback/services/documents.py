@@ -1,7 +1,6 @@
 """Add, change, share and remove documents."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -12,14 +11,9 @@ from feedback.queries.ratings import current_ratings
 from feedback.services import learning, reading_lists
 from feedback.services.ratings import rate
 from feedback.texts.addresses import address_key
-from feedback.texts.plain import Text, clean_tags, fingerprint, from_plain, opening
+from feedback.texts.plain import Text, clean_tags, fingerprint, opening
 
 EXCERPT_LENGTH = 180
-
-
-def add_text(library: Library, title: str, text: str, *, tags: Iterable[str] = ()) -> Document:
-    """Add plain text, or return the document that already has it. Raises `UnreadableError` if it is empty."""
-    return add_texts(library, [replace(from_plain(text, title=title), tags=list(tags))])[0][0]
 
 
 @transaction.atomic

@@ -16,7 +16,7 @@ from feedback.ontologies.ontology import Ontology, OntologyError, assemble
 from feedback.ontologies.parsing import TOO_LARGE
 from feedback.queries.batches import explain
 from feedback.queries.learnt import Learnt, learnt_about
-from feedback.tasks.learning import READ_AT_ONCE, topic_model
+from feedback.tasks.libraries import READ_AT_ONCE, topic_model
 from feedback.texts.problems import Problem, UnreadableError
 from feedback.texts.reading import gunzip
 from feedback.texts.sandbox import Sandbox

@@ -11,7 +11,8 @@ from eduadapt.jobs.services import request_job
 from feedback.models import BatchItem, Link, LinkList
 from feedback.queries.links import SORT_LINKS
 from feedback.tasks.batches import FETCHED_AT_ONCE, read_page
-from feedback.tasks.learning import current_topics, place, topic_model
+from feedback.tasks.libraries import topic_model
+from feedback.tasks.placing import current_topics, place
 from feedback.texts.fetching import fetch
 from feedback.texts.reading import Reader
 

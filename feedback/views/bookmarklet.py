@@ -7,7 +7,6 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from eduadapt.accounts.queries import signed_in
-from eduadapt.accounts.slips import public_url
 from feedback.forms.adding import PageForm
 from feedback.forms.library import RatingForm
 from feedback.queries.access import library_for
@@ -18,7 +17,7 @@ from feedback.views.pages import library_page
 
 
 def bookmarklet(request: HttpRequest) -> str:
-    start = json.dumps(public_url(request, f"{reverse('feedback:rate_page')}?address="))
+    start = json.dumps(request.build_absolute_uri(f"{reverse('feedback:rate_page')}?address="))
     return f"javascript:void(window.open({start}+encodeURIComponent(location.href),'_blank','noopener'))"
 
 

@@ -1,7 +1,6 @@
 """The two tables that `plan_handouts` reads."""
 
 import unicodedata
-from collections import Counter
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,7 +9,8 @@ from django.utils.translation import gettext as _
 
 from assessment.importing.cells import WORDS, Content
 from assessment.importing.students import distinct_labels, duplicate_problems, find_student_columns, identify
-from eduadapt.tables import Row, Table, TableError, heading_key, listed, quoted
+from eduadapt.management.file_commands import check_header
+from eduadapt.tables import Row, Table, TableError, listed, quoted
 from eduadapt.tables.errors import refusal
 from sequences.experiments import NOT_GIVEN, Student, Trial
 from sequences.experiments.trial import MOST_LEVELS, in_order
@@ -114,12 +114,7 @@ def read_learners(
 
 
 def _students(table: Table) -> list[str]:
-    if not table.rows:
-        raise refusal(table.filename, _("There are no students under the header."), row=table.header_number)
-    uses = Counter(map(heading_key, table.header))
-    if twice := next((name for name in table.header if name and uses[heading_key(name)] > 1), None):
-        cause = _("Two columns are headed %(heading)s. Rename or delete one.") % {"heading": quoted(twice)}
-        raise refusal(table.filename, cause, row=table.header_number)
+    check_header(table)
     columns = find_student_columns(table)
     students = [identify(row, columns) for row in table.rows]
     if nameless := next((student for student in students if not student.label), None):

@@ -43,7 +43,9 @@ def test_every_suggested_plan_passes_the_rule_check_and_keeps_its_pins():
         rules = replace(rules, subjects=rules.subjects | changed)
         record = Record([took(1, code, grade) for code, grade in zip(CORE, grades, strict=False)])
         try:
-            terms = fill(rules, record, Plan(CORE | {electives[0]: 3, electives[1]: 4}).still_to_come(record)).terms
+            wanted = CORE | {electives[0]: 3, electives[1]: 4}
+            to_come = {code: term for code, term in wanted.items() if term >= record.next_term}
+            terms = fill(rules, record, Plan(to_come)).terms
         except CannotFillError:
             return
         studies = Studies(rules, record, Plan(terms, pins.intersection(terms)))

@@ -8,10 +8,9 @@ from eduadapt.jobs.running import run_waiting_jobs
 from feedback.models import Library, OntologyFile, TopicSet
 from feedback.queries.learnt import PLACE, TRAIN_TOPICS
 from feedback.queries.ontologies import LINK_CONCEPTS, READ_ONTOLOGY
-from feedback.services.documents import add_text
 from feedback.services.learning import retrain
 from feedback.services.libraries import course_library
-from tests.reading import fill, make_library, rate_as, url
+from tests.reading import add_text, fill, make_library, rate_as, url
 
 GLOSSARY = """Term,Definition,Broader
 gene,A stretch of DNA,<b>Life</b>

@@ -17,13 +17,13 @@ from feedback.models import Batch, Document, Rating
 from feedback.queries.batches import READ_FEW, READ_MANY, explain
 from feedback.queries.ratings import current_ratings
 from feedback.queries.search import search
-from feedback.services.documents import add_text, edit_document
+from feedback.services.documents import edit_document
 from feedback.services.libraries import shelf_of
 from feedback.services.ontologies import stage_ontology
 from feedback.tasks import batches
 from feedback.texts.problems import Problem
 from tests.documents import BODY, PLAIN, TITLE, bookmarks
-from tests.reading import TEXTS, fill, make_library, rate_as, url
+from tests.reading import TEXTS, add_text, fill, make_library, rate_as, url
 
 
 @pytest.fixture

@@ -17,13 +17,13 @@ from feedback.queries.course_topics import reading_for_topics, tagged
 from feedback.queries.learnt import TRAIN_TOPICS, learnt_about
 from feedback.queries.search import search
 from feedback.services.background import READ_CORPUS
-from feedback.services.documents import add_text, copy_document
+from feedback.services.documents import copy_document
 from feedback.services.libraries import course_library, shelf_of
 from feedback.services.reading_lists import add_to_list, create_list
 from feedback.services.starter import add_starter
 from tests.cast import enrol
 from tests.quizzes import make_quiz, sit, text_of
-from tests.reading import TEXTS, fill, rate_as, url
+from tests.reading import TEXTS, add_text, fill, rate_as, url
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 from feedback.queries.access import library_for
 from feedback.services.batches import add_links
-from feedback.services.documents import add_text, copy_document
+from feedback.services.documents import copy_document
 from feedback.services.libraries import course_library, shelf_of
-from tests.reading import url
+from tests.reading import add_text, url
 from tests.routes import SIGNED_IN, STUDENTS, TEACHER, Route
 
 

@@ -1,9 +1,8 @@
 from eduadapt.courses.models import Assignment
 from feedback.models import BackgroundCorpus
-from feedback.services.documents import add_text
 from feedback.services.libraries import course_library
 from feedback.services.reading_lists import add_to_list, create_list
-from tests.reading import rate_as, url
+from tests.reading import add_text, rate_as, url
 from tests.routes import TEACHER, Route
 
 

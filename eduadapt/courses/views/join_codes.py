@@ -8,11 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from eduadapt.accounts.slips import public_url
 from eduadapt.courses.forms.students import GroupChoiceForm
 from eduadapt.courses.queries.access import course_for_teacher
 from eduadapt.courses.services import joining
 from eduadapt.drawing import qr_code
+from eduadapt.serving.addresses import shareable_url
 
 
 def index(request: HttpRequest, course_id: UUID) -> HttpResponse:
@@ -37,12 +37,12 @@ def project(request: HttpRequest, course_id: UUID, code_id: int) -> HttpResponse
     code = get_object_or_404(course.join_codes, pk=code_id)
     if not code.is_open:
         return redirect("courses:join_codes", course.pk)
-    link = public_url(request, code.get_absolute_url())
+    link = shareable_url(request, code.get_absolute_url())
     context = {
         "course": course,
         "code": code,
         "link": link,
-        "code_page": public_url(request, reverse("courses:code")),
+        "code_page": shareable_url(request, reverse("courses:code")),
         "qr": qr_code(link, title=_("QR code that opens the link for joining")),
     }
     return render(request, "courses/join_code.html", context)

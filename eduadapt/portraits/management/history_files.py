@@ -4,6 +4,7 @@ from collections import Counter
 
 from django.utils.translation import gettext as _
 
+from eduadapt.management.file_commands import check_header
 from eduadapt.portraits.importing.columns import read_texts
 from eduadapt.portraits.prediction import Cell, Inputs, OutcomeError, read_outcome
 from eduadapt.tables import Table, heading_key, listed, quoted
@@ -18,12 +19,7 @@ def people_columns(table: Table) -> list[int]:
 
 def read_students(table: Table) -> list[str]:
     """What to call each row's student. Namesakes go by all that tells them apart."""
-    if not table.rows:
-        raise refusal(table.filename, _("There are no students under the header."), row=table.header_number)
-    uses = Counter(map(heading_key, table.header))
-    if twice := next((name for name in table.header if name and uses[heading_key(name)] > 1), None):
-        cause = _("Two columns are headed %(heading)s. Rename or delete one.") % {"heading": quoted(twice)}
-        raise refusal(table.filename, cause, row=table.header_number)
+    check_header(table)
     if not (columns := people_columns(table)):
         cause = _("No column says who the students are. Add one headed “Student”, with a name or number in each row.")
         raise refusal(table.filename, cause, row=table.header_number)

@@ -76,3 +76,9 @@ def test_the_projected_link_uses_the_sites_public_address(teaching, settings, co
     page = teaching.get(reverse("courses:join_code", args=[course.pk, code.pk])).text
     assert f"https://learn.example.org/join/{code.code}/" in page
     assert 'class="qr-code' in page or " qr-code" in page
+
+
+def test_a_teacher_at_the_server_projects_its_network_address(teaching, settings, course, code):
+    settings.NETWORK_HOST, settings.ALLOWED_HOSTS = "192.168.1.20", ["*"]
+    page = teaching.get(reverse("courses:join_code", args=[course.pk, code.pk]), headers={"Host": "127.0.0.1:8000"})
+    assert f"http://192.168.1.20:8000/join/{code.code}/" in page.text

@@ -10,8 +10,8 @@ from eduadapt.courses.models import Course
 from eduadapt.jobs.running import run_waiting_jobs
 from feedback.models import Library
 from feedback.queries.learnt import learnt_about
-from feedback.services.documents import add_text
 from tests.cast import enrol, make_teacher
+from tests.reading import add_text
 
 WORDS = {
     "biology": "cell gene protein membrane enzyme tissue organ blood plant seed leaf insect",

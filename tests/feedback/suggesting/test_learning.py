@@ -14,14 +14,15 @@ from feedback.queries.fit import fit_for
 from feedback.queries.interests import chosen_topics
 from feedback.queries.learnt import PLACE, TRAIN_LEARNERS, TRAIN_TOPICS, learnt_about
 from feedback.services import copying, learning
-from feedback.services.documents import add_text, copy_document, take_back
+from feedback.services.documents import copy_document, take_back
 from feedback.services.libraries import shelf_of
 from feedback.services.ratings import rate
 from feedback.services.reading_lists import add_to_list, create_list
 from feedback.services.suggestions import choose_interests
-from feedback.tasks import learning as tasks
+from feedback.tasks import placing
+from feedback.tasks import topics as tasks
 from tests.cast import enrol
-from tests.reading import rate_as, url
+from tests.reading import add_text, rate_as, url
 
 DIARY = "My divorce lawyer rang about the custody hearing, and my therapist spoke of the divorce."
 
@@ -57,7 +58,7 @@ def test_a_new_document_is_placed_at_once_and_only_growth_retrains(trained):
 
 
 def test_a_large_import_is_placed_in_turns(trained, monkeypatch):
-    monkeypatch.setattr(tasks, "PLACED_PER_TURN", 1)
+    monkeypatch.setattr(placing, "PLACED_PER_TURN", 1)
     new = [add_text(trained.library, "New", trained.prose("biology", number)).pk for number in (20, 21)]
     run_waiting_jobs(PLACE)
     assert (learnt_about(trained.library).rows(new) >= 0).all()

@@ -14,10 +14,10 @@ from feedback.queries.fit import fit_for
 from feedback.queries.learnt import TRAIN_TOPICS, learnt_about
 from feedback.queries.links import SORT_LINKS
 from feedback.services import learning
-from feedback.services.documents import add_text, copy_document
+from feedback.services.documents import copy_document
 from feedback.services.libraries import shelf_of
 from tests.feedback.test_fetching import PAGES, server, site  # noqa: F401
-from tests.reading import fill, rate_as, url
+from tests.reading import add_text, fill, rate_as, url
 
 
 def for_you(client, library):
