@@ -1,6 +1,5 @@
 """The two tables that `plan_handouts` reads."""
 
-import unicodedata
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,12 +9,12 @@ from django.utils.translation import gettext as _
 from assessment.importing.cells import WORDS, Content
 from assessment.importing.students import distinct_labels, duplicate_problems, find_student_columns, identify
 from eduadapt.management.file_commands import check_header
+from eduadapt.portraits.prediction.cells import NO_VALUE, meaning
 from eduadapt.tables import Row, Table, TableError, listed, quoted
 from eduadapt.tables.errors import refusal
 from sequences.experiments import NOT_GIVEN, Student, Trial
 from sequences.experiments.trial import MOST_LEVELS, in_order
 
-NO_VALUE = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null"}
 YES_OR_NO = dict.fromkeys(("", "yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
 # A trait with more different numbers than this is cut into thirds.
 MOST_NUMBERS = 7
@@ -126,8 +125,7 @@ def _students(table: Table) -> list[str]:
 
 def _value(table: Table, cell: str) -> str | float:
     """What a cell means, whatever its letter case, spacing, full stop or decimal mark."""
-    text = " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).removesuffix(".")
-    if text in NO_VALUE:
+    if not isinstance(text := meaning(cell), str):
         return NOT_GIVEN
     try:
         return text if text[0].isalpha() else table.parse_number(text.removesuffix("%").strip())
