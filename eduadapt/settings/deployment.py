@@ -11,6 +11,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import SimpleLazyObject
 
 from eduadapt.home import secret_key as _secret_key
+from eduadapt.settings.environment import demo_port as _demo_port
+from eduadapt.settings.environment import env as _env
 
 # The arrays are small and the processes many, so threads inside NumPy only compete.
 for _name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
@@ -18,10 +20,7 @@ for _name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VEC
 
 DEBUG = False
 
-# Set by `eduadapt demo`. A demo's data is thrown away, so it takes nothing from the real site's environment.
-_demo_port = os.environ.get("EDUADAPT_DEMO_PORT", "")
 IS_DEMO = bool(_demo_port)
-_env = {} if IS_DEMO else dict(os.environ)
 
 _home = Path(os.environ.get("EDUADAPT_HOME") or platformdirs.user_data_dir("eduadapt", appauthor=False))
 EDUADAPT_HOME = _home.expanduser().resolve() / (f"demo-{int(_demo_port)}" if IS_DEMO else "")
