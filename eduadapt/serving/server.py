@@ -22,9 +22,9 @@ from eduadapt.serving.addresses import own_address
 logger = logging.getLogger(__name__)
 
 
-def migrate(*, run_syncdb: bool = False) -> None:
+def migrate() -> None:
     try:
-        call_command("migrate", interactive=False, run_syncdb=run_syncdb, verbosity=0)
+        call_command("migrate", interactive=False, verbosity=0)
     except (OperationalError, OSError) as error:
         raise CommandError(f"Cannot open the database. Check EDUADAPT_HOME and DATABASE_URL. {error}") from error
 

@@ -5,11 +5,8 @@ from argparse import ArgumentParser
 from functools import partial
 from typing import Any
 
-from django.apps import apps
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
-from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
 
 from eduadapt.accounts.services.links import demo_sign_in_path
 from eduadapt.cli import add_port_option
@@ -20,14 +17,6 @@ from eduadapt.serving.addresses import reserve_port, site_url
 from eduadapt.serving.server import migrate, serve
 
 HOST = "127.0.0.1"
-
-
-def _make_tables() -> None:
-    """Straight from the models: nobody upgrades a demo, and replaying the migrations takes seconds."""
-    settings.MIGRATION_MODULES = dict.fromkeys(app.label for app in apps.get_app_configs())
-    migrate(run_syncdb=True)
-    # The health check reads this table.
-    MigrationRecorder(connection).ensure_schema()
 
 
 class Command(BaseCommand):
@@ -48,7 +37,7 @@ class Command(BaseCommand):
                 shutil.rmtree(settings.EDUADAPT_HOME)
             # Nearly all that is built here stays in use, so looking for garbage would only cost time.
             gc.disable()
-            _make_tables()
+            migrate()
             people = build_demo()
             run_waiting_jobs(*(name for name, kind in job_kinds.items() if not kind.can_wait))
             gc.enable()
