@@ -1,6 +1,7 @@
 """The kinds of background work. Each app registers its own when it starts."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Literal
 
 Queue = Literal["long", "short"]
@@ -11,11 +12,17 @@ class JobKind:
     handler: str  # a dotted path, so that only workers import the mathematics
     queue: Queue
     can_wait: bool = False  # no page needs it to work, so the demo opens without it
+    every: timedelta | None = None
 
 
 job_kinds: dict[str, JobKind] = {}
 
 
-def register_job(kind: str, handler: str, *, queue: Queue = "long", can_wait: bool = False) -> None:
-    """The handler takes a `Run`. It may run more than once for one request, so repeating it must do no harm."""
-    job_kinds[kind] = JobKind(handler, queue, can_wait)
+def register_job(
+    kind: str, handler: str, *, queue: Queue = "long", can_wait: bool = False, every: timedelta | None = None
+) -> None:
+    """The handler takes a `Run`. It may run more than once for one request, so repeating it must do no harm.
+
+    With `every`, workers ask for the job with the subject "": a daily one at night, a weekly one on Monday.
+    """
+    job_kinds[kind] = JobKind(handler, queue, can_wait, every)

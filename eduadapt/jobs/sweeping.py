@@ -56,5 +56,5 @@ def _mark_sent(job: QuerySet[Job]) -> bool:
     return job.select_for_update(skip_locked=True).exists() and bool(job.update(sent_at=timezone.now()))
 
 
-def prune() -> None:
+def prune(run: object) -> None:
     Job.objects.filter(finished_at__lt=timezone.now() - KEEP_FINISHED).delete()

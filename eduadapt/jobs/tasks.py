@@ -11,13 +11,14 @@ from django.db import connection
 
 from eduadapt.jobs import sweeping
 from eduadapt.jobs.running import run_job
+from eduadapt.jobs.schedule import request_periodic_jobs
 
 logger = logging.getLogger(__name__)
 
 IDLE_SECONDS = 0.2
 BUSY_SECONDS = 0.02
 TROUBLE_SECONDS = 3
-PRUNE_SECONDS = 3600
+CHORES_SECONDS = 30
 
 
 @shared_task(name="eduadapt.run_job")
@@ -46,13 +47,13 @@ class Sweeper(bootsteps.StartStopStep):
         self.stopped.set()
 
     def _sweep_until_stopped(self) -> None:
-        pause, prune_at = 0.0, time.monotonic()
+        pause, chores_at = 0.0, time.monotonic()
         while not self.stopped.wait(pause):
             try:
                 pause = BUSY_SECONDS if sweeping.sweep(self.seats, _send) else IDLE_SECONDS
-                if time.monotonic() >= prune_at:
-                    sweeping.prune()
-                    prune_at = time.monotonic() + PRUNE_SECONDS
+                if time.monotonic() >= chores_at:
+                    request_periodic_jobs()
+                    chores_at = time.monotonic() + CHORES_SECONDS
             except Exception as error:
                 logger.warning("Jobs are held up, and will be tried again: %r", error)
                 connection.close()

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
 
@@ -26,7 +28,12 @@ class PortraitsConfig(AppConfig):
         registry.demo_builders.append("eduadapt.portraits.demo.build")
         register_job(refreshing.REFRESH, "eduadapt.portraits.tasks.refreshing.refresh_portraits", queue="long")
         register_job(refreshing.RECALL, "eduadapt.portraits.tasks.refreshing.recall_portrait", queue="long")
-        register_job(refreshing.DAILY, "eduadapt.portraits.tasks.refreshing.refresh_daily", queue="short")
+        register_job(
+            refreshing.DAILY,
+            "eduadapt.portraits.tasks.refreshing.refresh_daily",
+            queue="short",
+            every=timedelta(hours=1),
+        )
         registry.course_copiers.append(predicting.copy_forecast)
         register_job(PREDICT, "eduadapt.portraits.tasks.predicting.predict_passing", queue="long")
         registry.learner_mergers.append(tables.merge_rows)

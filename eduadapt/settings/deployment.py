@@ -54,6 +54,7 @@ CODE_PAGE = _env.get("EDUADAPT_CODE_PAGE", "cp1252")
 
 REDIS_URL = _env.get("REDIS_URL", "")
 JOB_LEASE_SECONDS = 20
+NIGHT_HOUR = 2
 
 # The address that people type, when a proxy or a name stands before the server.
 SITE_URL = _env.get("EDUADAPT_URL", "").rstrip("/")

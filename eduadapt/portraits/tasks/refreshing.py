@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, replace
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from django.db.models import F
 from django.utils import timezone
 
 from eduadapt.courses.models import Course
 from eduadapt.jobs.running import Run
-from eduadapt.jobs.services import request_job
 from eduadapt.portraits.combining import table_of
 from eduadapt.portraits.facts import Column, Facts, FactTable, Value
 from eduadapt.portraits.figures import figures_for_students, figures_for_teachers
 from eduadapt.portraits.models import ClassPortrait, PastPortrait, Portrait
 from eduadapt.portraits.queries.facts import all_facts, enrolled_learners, facts_at
 from eduadapt.portraits.services.predicting import request_prediction
-from eduadapt.portraits.services.refreshing import DAILY, request_refresh
+from eduadapt.portraits.services.refreshing import request_refresh
 from eduadapt.portraits.tasks.surveying import store_signs, survey
 
 EARLY_MORNING = time(4)
@@ -43,16 +43,15 @@ def refresh_portraits(run: Run) -> None:
         Portrait.objects.bulk_create((each for each in portraits if each.learner_id in enrolled), 500)
         store_signs(course, signs)
         request_prediction(course)
-        if not course.has_ended:
-            _request_tomorrow(course)
 
 
 def refresh_daily(run: Run) -> None:
-    """Homework falls due and days pass with no new result. The subject names the day, so running early does nothing."""
-    course_id, day = run.subject.split()
-    course = Course.objects.filter(pk=course_id).first()
-    if course and _today(course) >= date.fromisoformat(day):
-        request_refresh(course)
+    """Homework falls due and days pass with no new result. This runs hourly, to meet each time zone's morning."""
+    for course in Course.objects.filter(portraits__is_for_students=False).annotate(made_at=F("portraits__moment")):
+        now = timezone.localtime(timezone=ZoneInfo(course.time_zone))
+        morning = datetime.combine(now.date(), EARLY_MORNING, now.tzinfo)
+        if course.made_at < morning <= now and not course.has_ended:
+            request_refresh(course)
 
 
 def recall_portrait(run: Run) -> None:
@@ -64,15 +63,6 @@ def recall_portrait(run: Run) -> None:
     with run.publishing():
         PastPortrait.objects.filter(made_at__lt=timezone.now() - timedelta(days=1)).delete()
         PastPortrait.objects.create(course=course, moment=table.moment, columns=columns)
-
-
-def _request_tomorrow(course: Course) -> None:
-    morning = datetime.combine(_today(course) + timedelta(days=1), EARLY_MORNING, ZoneInfo(course.time_zone))
-    request_job(DAILY, f"{course.pk} {morning.date()}", delay=(morning - timezone.now()).total_seconds())
-
-
-def _today(course: Course) -> date:
-    return timezone.localdate(timezone=ZoneInfo(course.time_zone))
 
 
 def _for_students(table: FactTable, facts: list[Facts]) -> FactTable:
