@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
 if TYPE_CHECKING:
-    from django.db.models import QuerySet
+    from django.db.models import Q, QuerySet
     from django_stubs_ext import StrOrPromise
 
     from eduadapt.accounts.models import User
+    from eduadapt.accounts.personal.people import Person
     from eduadapt.courses.copies import Copying
     from eduadapt.courses.models import Activity, Course
 
@@ -126,3 +127,33 @@ def notices_for(courses: "Sequence[Course]") -> list[Notice]:
 # Dotted paths, so that only the demo imports them. Each adds simulated content to a `simulation.Term`:
 # first last year's, and then this year's, which is a copy of it.
 demo_builders: list[str] = []
+
+
+@dataclass(frozen=True)
+class Personal:
+    """How a model's rows belong to people. Fields are named in one string, with spaces between them."""
+
+    # Relations to a user, a learner or another personal model. Where one cascades, the row is theirs: it is exported
+    # and erased. Where it does not, the row is their work for others: the export lists it, and it stays, unsigned.
+    by: str = ""
+    along: str = ""  # cascades that take the row with a person although it is not theirs, so it is not exported
+    secret: str = ""  # fields that no export holds
+    title: "StrOrPromise" = ""  # by default the model's plural name
+    found_by: str = ""  # fields that an administrator searches
+    also: "Callable[[Person], Q] | None" = None  # rows that are theirs with no foreign key to say so
+    shown: "Callable[[Person], Q] | None" = None  # the rows that their own download may hold; by default all
+    # Given a row and whether they download it themselves, returns values to add to its fields or to put in their place.
+    describe: Callable[[Any, bool], dict[str, object]] | None = None
+
+
+# By label, every model of an app and of the libraries that it brings, or None for one that holds nothing about anybody.
+# An app fills these two in its module `personal`, which is imported only for an export or an erasure.
+personal_data: dict[str, Personal | None] = {}
+
+# Called in an erasure's transaction, before any row goes, to clear what no foreign key leads to and ask for training.
+erasure_listeners: list[Callable[["Person"], None]] = []
+
+
+def declare_personal(app_label: str, *, nobody: str = "", **models: Personal) -> None:
+    declared = {**dict.fromkeys(nobody.split()), **models}
+    personal_data.update({f"{app_label}.{name}": each for name, each in declared.items()})

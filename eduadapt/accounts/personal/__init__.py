@@ -1,0 +1,1 @@
+"""Find, export and erase all that is stored about a person."""
