@@ -3,6 +3,8 @@ from django.urls import include, path
 
 from eduadapt.health import healthz
 
+handler400 = "eduadapt.admission.refusals.bad_request"
+
 urlpatterns = [
     path("", include("eduadapt.accounts.urls")),
     path("", include("eduadapt.courses.urls")),

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import Phase, settings
 
+from eduadapt.admission.rates import RATES
+
 pytest_plugins = ["tests.cast", "tests.servers"]
 
 # Shrinking a failure that goes through pages takes minutes, which CI does not have.
@@ -19,6 +21,13 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the public data sets are not beside this checkout")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _fresh_rates():
+    """Tests share one process and reuse the ids of accounts, so their requests would add up."""
+    for rate in RATES:
+        rate.forget()
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -15,7 +15,6 @@ from assessment.forms.questions import LEAST_POINTS, MOST_POINTS
 from assessment.media_names import REFERENCE
 from assessment.models.questions import LONGEST_NAME
 from assessment.question_types.gap_text import MARKER
-from assessment.question_types.typed import LONGEST_ANSWER
 from eduadapt import limits
 from eduadapt.courses.services.naming import NAME_LENGTH
 
@@ -180,8 +179,10 @@ def _true_or_false(content: Json, key: Json) -> None:
 
 
 def _typed(content: Json, key: Json) -> None:
-    if any(len(answer["text"]) > LONGEST_ANSWER for answer in key["answers"]):
-        raise QuestionError(_("One of its answers has more than %(limit)d characters.") % {"limit": LONGEST_ANSWER})
+    if any(len(answer["text"]) > limits.MAX_TYPED_ANSWER_LENGTH for answer in key["answers"]):
+        raise QuestionError(
+            _("One of its answers has more than %(limit)d characters.") % {"limit": limits.MAX_TYPED_ANSWER_LENGTH}
+        )
     key["answers"] = [answer for answer in key["answers"] if answer["text"].strip()]
     _check_credits([answer["credit"] for answer in key["answers"]])
 

@@ -10,8 +10,6 @@ from django.utils.translation import gettext as _
 from assessment.formats.bank import FormatError
 from eduadapt import limits
 
-LONGEST_NAMESPACE = 1000
-
 
 class XmlReader:
     """Counts what it parses, so that the files of one archive share the limits. Tags lose their namespaces."""
@@ -56,7 +54,7 @@ class _Builder:
 
     def start_ns(self, prefix: str, address: str) -> None:
         # The parser repeats the address in every tag.
-        if len(address) > LONGEST_NAMESPACE:
+        if len(address) > limits.MAX_XML_NAMESPACE_LENGTH:
             raise _too_large()
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:

@@ -10,10 +10,9 @@ from django.utils.translation import gettext_lazy as _
 
 from assessment.media_names import CONTENT_TYPES, is_recording, media_name
 from assessment.question_types.editors.fields import Markup
-from eduadapt.limits import MAX_UPLOAD_BYTES, MEGABYTE
+from eduadapt.limits import MAX_PICTURE_BYTES, MAX_UPLOAD_BYTES, MEGABYTE
 from eduadapt.markup.syntax import HTML_PREFIX
 
-MAX_PICTURE_BYTES = 10 * MEGABYTE
 SIZES = {"picture": MAX_PICTURE_BYTES // MEGABYTE, "recording": MAX_UPLOAD_BYTES // MEGABYTE}
 LIMITS = _(
     "Pictures: PNG, JPEG, GIF, WebP or SVG, up to %(picture)d MB. "

@@ -18,6 +18,7 @@ from assessment.queries.items import Item
 from assessment.queries.labels import labels_by_question
 from assessment.queries.report import PAST_STUDENTS
 from assessment.queries.sheets import sheet_of
+from eduadapt.admission.numbers import whole_number
 from eduadapt.courses.models import Enrolment
 from eduadapt.markup import plain_text, render_inline
 from eduadapt.tables.writing import Rows
@@ -91,8 +92,8 @@ class QuizAnalysis:
             attempts = past
         elif selection == CURRENT_STUDENTS:
             attempts = attempts.filter(learner__in=enrolments.values("learner"))
-        elif selection.isdecimal():
-            attempts = attempts.filter(learner__in=enrolments.filter(group=int(selection[:18])).values("learner"))
+        elif (group := whole_number(selection)) is not None:
+            attempts = attempts.filter(learner__in=enrolments.filter(group=group).values("learner"))
         else:
             self.selection = ""
 

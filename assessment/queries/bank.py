@@ -13,6 +13,7 @@ from assessment.queries.items import Item
 from assessment.queries.labels import labels_by_question, topics_by_question
 from assessment.queries.sheets import sheet_of
 from assessment.question_types import QUESTION_TYPES
+from eduadapt.admission.numbers import whole_number
 from eduadapt.courses.models import Course
 from eduadapt.courses.queries.access import Visitor
 
@@ -28,7 +29,7 @@ def bank_of(course: Course, *, search: str = "", topic: str = "", kind: str = ""
     """Each question comes with all that `draft_of` reads."""
     questions = course.questions.select_related("key__version").prefetch_related("topics", "key__version__passage")
     questions = questions.order_by("created_at", "name")
-    for word in search.replace("\0", "").split()[:10]:
+    for word in search.split()[:10]:
         places = ("name", "key__version__stem", "key__version__passage__title")
         questions = questions.filter(
             Q(*((f"{place}__regex", _in_any_case(word[:100])) for place in places), _connector=Q.OR)
@@ -37,7 +38,7 @@ def bank_of(course: Course, *, search: str = "", topic: str = "", kind: str = ""
         questions = questions.filter(key__version__kind=kind)
     if topic == NO_TOPIC:
         return questions.filter(topics=None)
-    return questions.filter(topics=int(topic[:18])) if topic.isdecimal() else questions
+    return questions if (topic_id := whole_number(topic)) is None else questions.filter(topics=topic_id)
 
 
 def draft_of(question: Question) -> Draft:

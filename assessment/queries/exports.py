@@ -15,6 +15,7 @@ from assessment.queries.labels import labels_of
 from assessment.queries.report import PAST_STUDENTS, Entry, Report
 from assessment.queries.sheets import sheet_of
 from assessment.routing.estimates import Share
+from eduadapt.admission.numbers import whole_number
 from eduadapt.courses.models import Enrolment
 from eduadapt.courses.queries.students import student_numbers
 
@@ -77,8 +78,8 @@ def _withdrawn(report: Report) -> list[Entry]:
     """The report leaves out those who left the course, but their attempts are still part of the record."""
     quiz, course = report.quiz, report.quiz.activity.course
     left = course.enrolments.exclude(status=Enrolment.Status.ACTIVE).select_related("learner", "group")
-    if report.selection.isdecimal():
-        left = left.filter(group=int(report.selection[:18]))
+    if (group_id := whole_number(report.selection)) is not None:
+        left = left.filter(group=group_id)
     # With nobody else to show, the report falls back on past students, and no other export can be chosen.
     elif report.selection == PAST_STUDENTS and Report(quiz).selection != PAST_STUDENTS:
         return []

@@ -16,6 +16,7 @@ from assessment.queries.labels import labels_of, topics_of
 from assessment.queries.sheets import restate, sheet_of, trained_of
 from assessment.routing.estimates import Share, estimate_class
 from assessment.routing.interface import Points
+from eduadapt.admission.numbers import whole_number
 from eduadapt.courses.models import Enrolment, Result, Topic
 from eduadapt.courses.queries.assignments import Audience
 from eduadapt.courses.queries.students import student_numbers
@@ -123,8 +124,8 @@ class Report:
     def _enrolled(self) -> list[Entry]:
         activity = self.quiz.activity
         enrolments = Enrolment.objects.filter(course=activity.course_id, status=Enrolment.Status.ACTIVE)
-        if self.selection.isdecimal():
-            enrolments = enrolments.filter(group=int(self.selection[:18]))
+        if (group_id := whole_number(self.selection)) is not None:
+            enrolments = enrolments.filter(group=group_id)
         theirs = attempts_in(self.quiz).filter(learner__in=enrolments.values("learner"))
         attempts = counting(theirs.defer("given", "plays"), self.quiz.counted)
         audience, numbers = Audience(activity.assignments.all()), student_numbers(activity.course)

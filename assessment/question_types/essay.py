@@ -9,8 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assessment.drafts import Json
 from assessment.question_types.interface import QuestionType
-
-LONGEST_ESSAY = 20_000
+from eduadapt import limits
 
 
 class Essay(QuestionType):
@@ -21,7 +20,11 @@ class Essay(QuestionType):
     is_marked_by_hand = True
 
     def show_inputs(self, content: Json, response: str | None, seed: int | None) -> SafeString:
-        context = {"response": response, "longest": LONGEST_ESSAY, "is_over": len(response or "") > LONGEST_ESSAY}
+        context = {
+            "response": response,
+            "longest": limits.MAX_ESSAY_LENGTH,
+            "is_over": len(response or "") > limits.MAX_ESSAY_LENGTH,
+        }
         return render_to_string("assessment/question_types/essay.html", context)
 
     def read(self, content: Json, submitted: QueryDict, seed: int | None) -> str | None:
@@ -29,9 +32,9 @@ class Essay(QuestionType):
         return submitted.get("answer", "").replace("\0", "").replace("\r\n", "\n").strip() or None
 
     def objection(self, content: Json, response: str) -> str:
-        if len(response) <= LONGEST_ESSAY:
+        if len(response) <= limits.MAX_ESSAY_LENGTH:
             return ""
-        counts = {"length": f"{len(response):,}", "longest": f"{LONGEST_ESSAY:,}"}
+        counts = {"length": f"{len(response):,}", "longest": f"{limits.MAX_ESSAY_LENGTH:,}"}
         return gettext("This answer has %(length)s characters, and the limit is %(longest)s.") % counts
 
     def mark(self, key: Json, response: str) -> None:

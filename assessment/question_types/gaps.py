@@ -16,7 +16,8 @@ from assessment.question_types.gap_text import render_with_gaps
 from assessment.question_types.interface import QuestionType, share
 from assessment.question_types.numerical import Numerical
 from assessment.question_types.parts import part_name, part_of
-from assessment.question_types.typed import LONGEST_ANSWER, Typed
+from assessment.question_types.typed import Typed
+from eduadapt import limits
 
 GAP_TYPES: dict[str, QuestionType] = {"typed": Typed(), "numerical": Numerical(), "choice": DROP_DOWN}
 
@@ -69,7 +70,7 @@ class Gaps(QuestionType):
             given = response[number] if response else None
             entries = DROP_DOWN.entries(gap, given, _gap_seed(seed, number)) if gap["kind"] == "choice" else None
             context = {"name": part_name(number), "label": _gap_label(number), "gap": gap, "entries": entries}
-            context |= {"response": given, "longest": LONGEST_ANSWER}
+            context |= {"response": given, "longest": limits.MAX_TYPED_ANSWER_LENGTH}
             inputs[number] = SafeString(render_to_string("assessment/question_types/gap.html", context).strip())
         return inputs
 

@@ -10,7 +10,8 @@ from django.utils.translation import gettext_lazy as _
 
 from assessment.drafts import Json
 from assessment.question_types.numbers import values_of
-from assessment.question_types.typed import LONGEST_ANSWER, TextBox
+from assessment.question_types.typed import TextBox
+from eduadapt import limits
 
 # In binary, 0.3 - 0.2 is not quite 0.1, and an answer on the edge of the tolerance must still count.
 RELATIVE_SLACK = 1e-13
@@ -42,7 +43,12 @@ class Numerical(TextBox):
     label = _("Number")
 
     def show_inputs(self, content: Json, response: str | None, seed: int | None) -> SafeString:
-        context = {"longest": LONGEST_ANSWER, "response": response, "unit": content["unit"], "is_number": True}
+        context = {
+            "longest": limits.MAX_TYPED_ANSWER_LENGTH,
+            "response": response,
+            "unit": content["unit"],
+            "is_number": True,
+        }
         return render_to_string("assessment/question_types/typed.html", context)
 
     def read(self, content: Json, submitted: QueryDict, seed: int | None) -> str | None:

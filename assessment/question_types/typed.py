@@ -16,8 +16,8 @@ from django.utils.translation import gettext_lazy as _
 
 from assessment.drafts import Json
 from assessment.question_types.interface import QuestionType, feedback_of, share
+from eduadapt import limits
 
-LONGEST_ANSWER = 500
 # Soft hyphens, zero-width spaces and direction marks come along with pasted text.
 INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 # What phones and word processors put in place of the plain keys.
@@ -67,7 +67,7 @@ class TextBox(QuestionType):
 
     def read(self, content: Json, submitted: QueryDict, seed: int | None) -> str | None:
         # PostgreSQL cannot store a NUL.
-        return submitted.get("answer", "").replace("\0", "").strip()[:LONGEST_ANSWER] or None
+        return submitted.get("answer", "").replace("\0", "").strip()[: limits.MAX_TYPED_ANSWER_LENGTH] or None
 
     def mark(self, key: Json, response: str) -> float:
         answer = self.match(key, response)
@@ -111,7 +111,7 @@ class Typed(TextBox):
     label = _("Typed answer")
 
     def show_inputs(self, content: Json, response: str | None, seed: int | None) -> SafeString:
-        context = {"longest": LONGEST_ANSWER, "response": response}
+        context = {"longest": limits.MAX_TYPED_ANSWER_LENGTH, "response": response}
         return render_to_string("assessment/question_types/typed.html", context)
 
     def match(self, key: Json, response: str) -> Json | None:

@@ -23,11 +23,10 @@ from assessment.queries.sheets import Sheet, sheet_of
 from assessment.services.deadlines import move_deadlines
 from assessment.services.learning import relearn
 from assessment.services.results import record_results
-from eduadapt import registry
+from eduadapt import limits, registry
 from eduadapt.courses.models import Activity, Course, Topic
 
 QUIZ = "quiz"
-MOST_QUESTIONS = 500
 # Longer than any page or training that may still be reading an unused version.
 UNUSED_VERSIONS_KEPT_FOR = timedelta(hours=1)
 # What a quiz starts with. A grade must be exact, and an exam's keys wait for the teacher.
@@ -95,9 +94,9 @@ def revise(quiz: Quiz, change: Callable[[Layout], object] = lambda layout: None)
     layout = Layout.of(before)
     change(layout)
     entries = _entries(quiz, layout)
-    if len(entries) > MOST_QUESTIONS:
+    if len(entries) > limits.MAX_QUIZ_QUESTIONS:
         message = _("A quiz can have at most %(most)d questions, counting all that it draws from.")
-        raise ValidationError(message % {"most": MOST_QUESTIONS})
+        raise ValidationError(message % {"most": limits.MAX_QUIZ_QUESTIONS})
     bands = layout.bands
     version = QuizVersion(quiz=quiz, bands=bands.names, cuts=bands.cuts, unit=bands.unit, draws=layout.draws)
     store_sheet(Sheet(version, tuple(entries)))
@@ -129,7 +128,7 @@ def _entries(quiz: Quiz, layout: Layout) -> list[Item]:
         has_topic = Topic.objects.filter(pk=draw["topic"]).exists()
         wanted = Q(topics=draw["topic"]) if has_topic else Q(pk__in=layout.drawn_from[draw["topic"]])
         tagged = bank.filter(wanted).exclude(pk__in=draw["without"])
-        for question in tagged.order_by("created_at", "pk")[: 2 * MOST_QUESTIONS]:
+        for question in tagged.order_by("created_at", "pk")[: 2 * limits.MAX_QUIZ_QUESTIONS]:
             item = Item(question.key, draw["points"], draw=number)
             if item.is_typed_in and item.is_scored:
                 entries.setdefault(question.pk, item)

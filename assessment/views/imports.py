@@ -19,7 +19,6 @@ from assessment.media_names import CONTENT_TYPES
 from assessment.models import QuestionImport, Quiz
 from assessment.queries.exchange import IMPORT, import_for_teacher, is_staged, staged_bank
 from assessment.services.imports import confirm_import, stage_import
-from assessment.services.quizzes import MOST_QUESTIONS
 from assessment.views.media import PICTURE_POLICY
 from assessment.views.pages import PAGE_SIZE, as_id
 from assessment.views.previews import preview_of
@@ -50,11 +49,11 @@ def import_questions(request: HttpRequest, course_id: UUID) -> HttpResponse:
         except FormatError as error:
             problems = str(error).splitlines()
         else:
-            if not quiz or len(bank.questions) <= MOST_QUESTIONS:
+            if not quiz or len(bank.questions) <= limits.MAX_QUIZ_QUESTIONS:
                 record = stage_import(course, bank, filename=file.name, user_id=request.user.pk, quiz=quiz)
                 return redirect("assessment:question_import", record.pk)
             message = _("The file holds %(count)d questions, and a quiz takes %(most)d. Import it into the bank.")
-            problems = [message % {"count": len(bank.questions), "most": MOST_QUESTIONS}]
+            problems = [message % {"count": len(bank.questions), "most": limits.MAX_QUIZ_QUESTIONS}]
     earlier = course.question_imports.exclude(confirmed_at=None).defer("added").order_by("-confirmed_at")
     context = {"course": course, "tab": "bank", "quiz": quiz, "form": form, "problems": problems}
     context |= {"earlier": earlier[:IMPORTS_LISTED], "megabytes": limits.MAX_UPLOAD_BYTES // limits.MEGABYTE}

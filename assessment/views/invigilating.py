@@ -16,11 +16,12 @@ from assessment.queries.access import attempt_for_teacher, quiz_for_teacher
 from assessment.queries.live import seats_in
 from assessment.services import invigilating
 from assessment.views.pages import PAGE_SIZE, quiz_page, refusals_shown
+from eduadapt.admission.numbers import whole_number
 
 
 def live(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     quiz, group = quiz_for_teacher(request.user, quiz_id), request.GET.get("group", "")
-    seats = seats_in(quiz, int(group[:18]) if group.isdecimal() else None)
+    seats = seats_in(quiz, whole_number(group))
     stages, page = Counter(seat.stage for seat in seats), Paginator(seats, PAGE_SIZE).get_page(request.GET.get("page"))
     counts = {"under_way": stages[0], "not_started": stages[1], "finished": stages[2]}
     return quiz_page(request, quiz, "live", tab="live", page=page, **counts)
@@ -28,8 +29,8 @@ def live(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
 
 def allowances(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     quiz = quiz_for_teacher(request.user, quiz_id)
-    if request.POST.get("withdraw", "").isdecimal():
-        invigilating.withdraw_allowance(quiz, int(request.POST["withdraw"][:18]))
+    if (allowance_id := whole_number(request.POST.get("withdraw", ""))) is not None:
+        invigilating.withdraw_allowance(quiz, allowance_id)
         messages.success(request, _("The exception is removed."))
         return redirect("assessment:allowances", quiz.pk)
     form = AllowanceForm(request.POST or None, quiz=quiz, who=request.GET.get("who", ""))

@@ -21,6 +21,7 @@ from assessment.routing.comparison import MINIMUM_TO_COMPARE, Comparison, Method
 from assessment.routing.exposure import Exposure
 from assessment.services import learning, quizzes
 from assessment.views.pages import quiz_page
+from eduadapt.admission.numbers import whole_number
 from eduadapt.drawing import Series, line_chart, tree_drawing
 
 MOST_EXPOSED_SHOWN = 5
@@ -45,7 +46,8 @@ def model(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     if readiness.model is None:
         return quiz_page(request, quiz, "model", tab="model", readiness=readiness)
     shown = Method(request.GET["method"] if request.GET.get("method") in Method.values else quiz.method)
-    comparison, grouping, seed = readiness.comparison, grouping_of(quiz, sheet), _seed(request.GET.get("seed", ""))
+    comparison, grouping = readiness.comparison, grouping_of(quiz, sheet)
+    seed = whole_number(request.GET.get("seed", "")) or 0
     outline = Outline(sheet, trained_of(readiness.model.pk), shown, grouping, seed)
     routes = readiness.routes if shown == quiz.method else routes_of(quiz, sheet, shown)
     exposure = routes.exposure if routes else expected_exposure(readiness.model.pk, shown, grouping)
@@ -69,10 +71,6 @@ def model(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
         context |= {"chart": _chart(comparison), "confusion": confusion}
         context["empty_bands"] = [band.name for band, row in confusion if not sum(row)]
     return quiz_page(request, quiz, "model", tab="model", readiness=readiness, **context)
-
-
-def _seed(text: str) -> int:
-    return int(text) if text.isdecimal() and len(text) < 10 else 0
 
 
 def _exposure(exposure: Exposure, labels: list[str]) -> dict[str, object]:

@@ -19,6 +19,7 @@ from assessment.services import quizzes
 from assessment.services.rebanding import apply_bands_if_only_past_students
 from assessment.views.outcomes import introduction
 from assessment.views.pages import as_id, quiz_page, refusals_shown
+from eduadapt.admission.numbers import whole_number
 from eduadapt.courses.queries.access import course_for_teacher
 
 
@@ -49,8 +50,8 @@ def arrange(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
         for name, on_trial in (("try", True), ("count", False)):
             if name in request.POST:
                 quizzes.set_trial(quiz, as_id(request.POST[name]), on_trial=on_trial)
-        if request.POST.get("undraw", "").isdecimal():
-            quizzes.remove_draw(quiz, int(request.POST["undraw"][:18]))
+        if (draw := whole_number(request.POST.get("undraw", ""))) is not None:
+            quizzes.remove_draw(quiz, draw)
         for name, by in (("up", -1), ("down", 1)):
             if name in request.POST:
                 question_id = as_id(request.POST[name])

@@ -18,6 +18,7 @@ from assessment.services.handing_in import is_out_of_time
 from assessment.views.outcomes import result
 from assessment.views.pages import as_id
 from assessment.views.screens import Screen, fingerprint, player, read_response, seconds_left
+from eduadapt.admission.numbers import whole_number
 
 # An answer stored up to so long after an edit may be the same page's earlier request, whose reply was lost.
 LONGEST_FLIGHT_SECONDS = 30
@@ -86,7 +87,7 @@ def _is_overtaken(request: HttpRequest, attempt: Attempt) -> bool:
     """A phone that comes back online must not undo what the student has since written on another device."""
     waited, index_of = request.POST.get("waited", ""), sheet_of(attempt.version_id).index_of
     idle = (timezone.now() - attempt.shown_at).total_seconds()
-    if not waited.isdecimal() or int(waited[:9]) < idle + LONGEST_FLIGHT_SECONDS:
+    if (whole_number(waited) or 0) < idle + LONGEST_FLIGHT_SECONDS:
         return False
     return any(fingerprint(attempt.given[index_of[pk]]) != request.POST.get("seen") for pk in _sent(request, attempt))
 
@@ -96,7 +97,7 @@ def _save(request: HttpRequest, attempt: Attempt) -> Attempt:
     # The script says how long an edit has waited. Without it, only a difference from what the page showed tells of one.
     seen = None if "waited" in sent else sent.get("seen")
     responses = {pk: each for pk, each in _sent(request, attempt).items() if fingerprint(each) != seen}
-    go_to = int(sent["go"][:6]) - 1 if sent.get("go", "").isdecimal() else None
+    go_to = None if (place := whole_number(sent.get("go", ""))) is None else place - 1
     if responses or "autosave" not in sent:
         return attempts.save_answers(attempt, responses, go_to=go_to)
     return attempt
@@ -127,10 +128,11 @@ def objection(screen: Screen, response: object) -> str:
 
 
 def _play(request: HttpRequest, attempt: Attempt) -> HttpResponse:
-    name, _colon, used = request.POST["play"].partition(":")
-    if not used.isdecimal() or not any(name in item.media for item in sheet_of(attempt.version_id).entries):
+    name, _colon, count = request.POST["play"].partition(":")
+    used = whole_number(count)
+    if used is None or not any(name in item.media for item in sheet_of(attempt.version_id).entries):
         raise Http404
-    attempt, is_playing = attempts.play(attempt, name, used=int(used[:6]))
+    attempt, is_playing = attempts.play(attempt, name, used=used)
     if not attempt.is_live:
         return _show(request, attempt)
     if _is_from_script(request):

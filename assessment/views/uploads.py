@@ -20,8 +20,8 @@ from assessment.queries.exports import empty_table
 from assessment.queries.sheets import sheet_of
 from assessment.queries.uploads import Choices, UploadPlan, job_of, plan_upload, read_for
 from assessment.services import uploads
-from assessment.services.quizzes import MOST_QUESTIONS
 from assessment.views.pages import quiz_page, refusals_shown
+from eduadapt import limits
 from eduadapt.courses.forms.uploads import TableUploadForm
 from eduadapt.courses.models import StagedFile
 from eduadapt.courses.queries.access import staged_file_for
@@ -41,9 +41,9 @@ def _upload_page(request: HttpRequest, quiz: Quiz, form: TableUploadForm, proble
 
 def _read(quiz: Quiz, content: bytes, name: str, keep: Keep = Keep.FIRST) -> PointsTable:
     table = read_for(quiz, content, name, keep)
-    if len(table.columns) > MOST_QUESTIONS:
+    if len(table.columns) > limits.MAX_QUIZ_QUESTIONS:
         cause = _("There are %(count)d questions, and a quiz can have at most %(most)d.")
-        raise TableError([table.problem(cause % {"count": len(table.columns), "most": MOST_QUESTIONS})])
+        raise TableError([table.problem(cause % {"count": len(table.columns), "most": limits.MAX_QUIZ_QUESTIONS})])
     return table
 
 

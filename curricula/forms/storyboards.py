@@ -25,8 +25,7 @@ from eduadapt.courses.models import Activity
 from eduadapt.tables.text import decode
 
 NAME = limits.MAX_STORYBOARD_NAME
-# An exported file is indented, and so larger than what is stored.
-FILE_MEGABYTES = 4 * limits.MAX_STORYBOARD_BYTES // limits.MEGABYTE
+FILE_MEGABYTES = limits.MAX_STORYBOARD_FILE_BYTES // limits.MEGABYTE
 
 
 class TitleForm(forms.ModelForm):
@@ -191,6 +190,6 @@ class UploadForm(forms.Form):
 
     def clean_file(self) -> str:
         file: UploadedFile = self.cleaned_data["file"]
-        if (file.size or 0) > FILE_MEGABYTES * limits.MEGABYTE:
+        if (file.size or 0) > limits.MAX_STORYBOARD_FILE_BYTES:
             raise forms.ValidationError(gettext("The file is larger than %(limit)d MB.") % {"limit": FILE_MEGABYTES})
         return decode(file.read()) or ""

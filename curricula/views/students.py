@@ -52,7 +52,7 @@ def advising_home(request: HttpRequest, programme_id: UUID) -> HttpResponse:
 @require_safe
 def student_list(request: HttpRequest, programme_id: UUID) -> HttpResponse:
     programme = programme_for_adviser(request.user, programme_id)
-    show, search = request.GET.get("show", ""), request.GET.get("search", "").replace("\0", "")
+    show, search = request.GET.get("show", ""), request.GET.get("search", "")
     page = Paginator(students_matching(programme, show, search).prefetch_related("learner"), PAGE)
     lists = {
         "": _("Everyone"),

@@ -11,12 +11,15 @@ from curricula.queries.access import programme_for_adviser
 from curricula.queries.transcript_changes import IMPORT, PREVIEW, Preview, can_undo, import_for_adviser
 from curricula.services.transcripts import confirm_import, stage_transcripts
 from curricula.services.undoing import request_undo
+from eduadapt import limits
 from eduadapt.accounts.queries import signed_in
+from eduadapt.admission.middleware import takes_files_of
 from eduadapt.jobs.queries import latest_job
 
 IMPORTS_LISTED = 20
 
 
+@takes_files_of(limits.MAX_LONG_TABLE_BYTES)
 def upload(request: HttpRequest, programme_id: UUID) -> HttpResponse:
     programme = programme_for_adviser(request.user, programme_id)
     form = TranscriptUploadForm(request.POST or None, request.FILES or None)

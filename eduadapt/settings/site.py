@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from eduadapt import limits as _limits
+
 _package = Path(__file__).resolve().parent.parent
 
 INSTALLED_APPS = [
@@ -32,6 +34,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "eduadapt.middleware.page_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "eduadapt.admission.middleware.Admission",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -73,5 +76,6 @@ LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"
 USE_TZ = True
 
-# A form may tick every student of a large course.
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+DATA_UPLOAD_MAX_MEMORY_SIZE = _limits.MAX_FORM_BYTES
+DATA_UPLOAD_MAX_NUMBER_FIELDS = _limits.MAX_FORM_FIELDS
+DATA_UPLOAD_MAX_NUMBER_FILES = _limits.MAX_FORM_FILES

@@ -48,7 +48,7 @@ def _enter(library: Library, *, is_teacher: bool) -> HttpResponse:
 @require_safe
 def documents(request: HttpRequest, library_id: UUID) -> HttpResponse:
     access = library_for(request.user, library_id)
-    typed, tag, show = (request.GET.get(name, "").replace("\0", "").strip() for name in ("search", "tag", "show"))
+    typed, tag, show = (request.GET.get(name, "").strip() for name in ("search", "tag", "show"))
     chosen = access.library.documents.all()
     if tag:
         chosen = chosen.filter(pk__in=Tag.objects.filter(name=tag).values("document"))

@@ -5,10 +5,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
+from eduadapt import limits
 from sequences.models.questionnaires import AGREEMENT, Answers, Item
 from sequences.queries.scoring import Layout
 
-LONGEST_ANSWER = 2_000
 LARGEST_NUMBER = 10**12
 
 
@@ -31,7 +31,7 @@ class AnswerForm(forms.Form):
 def _field(item: Item, *, required: bool) -> forms.Field:
     if item.kind == Item.Kind.TEXT:
         box = forms.Textarea({"rows": 3, "class": "form-control"})
-        return forms.CharField(required=required, max_length=LONGEST_ANSWER, widget=box)
+        return forms.CharField(required=required, max_length=limits.MAX_FREE_TEXT_LENGTH, widget=box)
     if item.kind == Item.Kind.NUMBER:
         return forms.FloatField(
             required=required,

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from eduadapt import limits
 from eduadapt.tables import heading_key
 from sequences.models import Item, Scale
-from sequences.models.traits import LONGEST_NAME, MOST_LEVELS
+from sequences.models.traits import LONGEST_NAME
 from sequences.queries.scoring import POINTS, Layout, even_cuts
 
 SENSITIVE = _("Such as gender or disability. It is always optional, and feeds no study unless you pick it there.")
@@ -89,7 +89,9 @@ class ItemForm(forms.ModelForm):
         Item.Kind.NUMBER: ["minimum", "maximum"],
         Item.Kind.TEXT: [],
     }
-    options = LinesField(label=_("Options"), longest=LONGEST_NAME, most=MOST_LEVELS, help_text=_("One on each line."))
+    options = LinesField(
+        label=_("Options"), longest=LONGEST_NAME, most=limits.MAX_TRAIT_LEVELS, help_text=_("One on each line.")
+    )
 
     class Meta:
         model = Item

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from assessment.forms.media import INERT, MAX_PICTURE_BYTES
+from assessment.forms.media import INERT
 from assessment.media_names import is_recording, media_name
 from assessment.models import Quiz
 from eduadapt import limits
@@ -47,7 +47,7 @@ class UnitForm(forms.Form):
 
     def clean_picture(self) -> dict[str, bytes]:
         """Its content by its stored name."""
-        for content in self._read("picture", MAX_PICTURE_BYTES).values():
+        for content in self._read("picture", limits.MAX_PICTURE_BYTES).values():
             name = media_name(content)
             if name is None or is_recording(name):
                 raise forms.ValidationError(_("Choose a PNG, JPEG, GIF, WebP or SVG picture, or attach the file."))

@@ -5,7 +5,6 @@ from eduadapt.accounts.models import Learner
 from eduadapt.courses.models import Activity, AppendOnly, Course
 
 LONGEST_NAME = 80
-MOST_LEVELS = 12
 
 
 class Trait(models.Model):

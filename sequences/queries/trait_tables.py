@@ -15,13 +15,13 @@ from assessment.importing.students import (
     identify,
     names_students,
 )
+from eduadapt import limits
 from eduadapt.accounts.models import Learner
 from eduadapt.courses.models import Course
 from eduadapt.courses.queries.upload_students import find_students
 from eduadapt.tables import Table, TableError, heading_key, listed, quoted, read_table
-from sequences.models.traits import LONGEST_NAME, MOST_LEVELS, Trait
+from sequences.models.traits import LONGEST_NAME, Trait
 
-MOST_COLUMNS = 100
 UNKNOWN = {"", "-", "–", "—", "?", "na", "n/a", "null", "nan", "#n/a", "#div/0!", "#ref!", "#value!", "#name?", "#num!"}
 SENSITIVE = re.compile(
     r"gender|\bsex|geschlecht|\bgenre|g[eé]nero|disab|\bsend?\b|special|dyslex|adhd|autis|health|medical|ethnic|race"
@@ -69,8 +69,8 @@ class _Roll:
 def read_traits(course: Course, content: bytes, filename: str) -> TraitTable:
     """Every column that does not say who the student is may be a trait. Raises `TableError`."""
     table = read_table(content, filename, is_wanted=names_students)
-    if len(table.header) > MOST_COLUMNS:
-        raise TableError([table.problem(_("Keep the table to %(most)d columns.") % {"most": MOST_COLUMNS})])
+    if len(table.header) > limits.MAX_TRAIT_COLUMNS:
+        raise TableError([table.problem(_("Keep the table to %(most)d columns.") % {"most": limits.MAX_TRAIT_COLUMNS})])
     identifiers = find_student_columns(table)
     rows = [identify(row, identifiers) for row in table.rows]
     students = [student for student in rows if student.label]
@@ -141,9 +141,9 @@ def _fault(column: TraitColumn) -> str:
         return _("it has no heading.")
     if not column.values:
         return _("it is empty.")
-    if len(column.levels) > max(MOST_LEVELS, len(column.trait.levels) if column.trait else 0):
+    if len(column.levels) > max(limits.MAX_TRAIT_LEVELS, len(column.trait.levels) if column.trait else 0):
         cause = _("it has %(count)d different values. Sort them into at most %(most)d levels, such as Low and High.")
-        return cause % {"count": len(column.levels), "most": MOST_LEVELS}
+        return cause % {"count": len(column.levels), "most": limits.MAX_TRAIT_LEVELS}
     if max(map(len, [column.name, *column.levels])) > LONGEST_NAME:
         return _("its heading or one of its values is longer than %(most)d characters.") % {"most": LONGEST_NAME}
     return ""

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from eduadapt import limits
 from eduadapt.courses.models import Activity, Course
 from eduadapt.tables import heading_key
 from sequences.models import Study
@@ -15,8 +16,6 @@ from sequences.queries.questionnaires import has_answers, is_frozen
 from sequences.queries.scoring import Layout
 from sequences.queries.tallies import counts_of, plain
 from sequences.services.scoring import link_traits, record_levels
-
-MOST_ITEMS = 200
 
 
 @transaction.atomic
@@ -71,8 +70,10 @@ def save_item(item: Item) -> None:
     with _editing(item.questionnaire):
         if item.pk is None:
             items = list(item.questionnaire.items.all())
-            if len(items) >= MOST_ITEMS:
-                raise ValidationError(_("A questionnaire holds at most %(most)d questions.") % {"most": MOST_ITEMS})
+            if len(items) >= limits.MAX_QUESTIONNAIRE_ITEMS:
+                raise ValidationError(
+                    _("A questionnaire holds at most %(most)d questions.") % {"most": limits.MAX_QUESTIONNAIRE_ITEMS}
+                )
             item.position = items[-1].position + 1 if items else 0
         item.save()
 

@@ -9,14 +9,13 @@ from django.db.models import Max
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from eduadapt import limits
 from eduadapt.courses.models import Activity, Course
 from sequences.experiments.orders import Orders
 from sequences.models import Allocation, Handout, Study, Unit
 from sequences.services.allocating import lock
 
 STUDY = "study"
-MOST_UNITS = 12
-MOST_HANDOUTS = 24
 
 
 @transaction.atomic
@@ -39,8 +38,8 @@ def units_are_fixed(study: Study) -> bool:
 def add_unit(study: Study, title: str, text: str = "") -> Unit:
     """The orders picked so far are dropped, since they lack it."""
     _before_changing_units(study)
-    if study.units.count() >= MOST_UNITS:
-        raise ValidationError(_("A study can have at most %(most)d units.") % {"most": MOST_UNITS})
+    if study.units.count() >= limits.MAX_STUDY_UNITS:
+        raise ValidationError(_("A study can have at most %(most)d units.") % {"most": limits.MAX_STUDY_UNITS})
     number = (study.units.aggregate(last=Max("number"))["last"] or 0) + 1
     return Unit.objects.create(study=study, number=number, title=title, text=text)
 
@@ -69,8 +68,8 @@ def set_handouts(study: Study, orders: Sequence[Sequence[int]]) -> list[Handout]
     numbers = list(study.units.values_list("number", flat=True))
     if study.allocations.exists():
         raise ValidationError(_("Students already hold these handouts, so the orders can no longer change."))
-    if len(wanted) > MOST_HANDOUTS:
-        raise ValidationError(_("A study can have at most %(most)d handouts.") % {"most": MOST_HANDOUTS})
+    if len(wanted) > limits.MAX_STUDY_HANDOUTS:
+        raise ValidationError(_("A study can have at most %(most)d handouts.") % {"most": limits.MAX_STUDY_HANDOUTS})
     if any(sorted(order) != numbers for order in wanted):
         raise ValidationError(_("An order must name each unit once."))
     if not all(map(Orders(numbers, study.constraints).allows, wanted)):

@@ -10,13 +10,14 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
+from eduadapt import limits
 from sequences.experiments.design import LARGE_DIFFERENCE, detectable_difference, most_handouts
 from sequences.experiments.orders import Orders
 from sequences.models import Study
 from sequences.queries.access import study_for_teacher
 from sequences.queries.overview import handout_lines
 from sequences.queries.participants import progress_in
-from sequences.services.studies import MOST_HANDOUTS, set_constraints, set_handouts
+from sequences.services.studies import set_constraints, set_handouts
 
 ORDERS_PER_PAGE = 24
 # The standard deviation, in percentage points, by which a difference is put into words.
@@ -53,7 +54,7 @@ def orders(request: HttpRequest, study_id: UUID) -> HttpResponse:
 
 def _guidance(study: Study, picked: int, possible: int) -> dict[str, Any]:
     students = len(progress_in(study))
-    advised = min(most_handouts(students), MOST_HANDOUTS, possible)
+    advised = min(most_handouts(students), limits.MAX_STUDY_HANDOUTS, possible)
     counts = sorted(count for count in {2, 3, 4, 6, advised, picked} if 2 <= count <= possible)
     differences = {count: detectable_difference(students, count) for count in counts}
     return {

@@ -10,6 +10,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from eduadapt import limits
+from eduadapt.admission.middleware import takes_files_of
 from sequences.forms.studies import UnitForm
 from sequences.models import Unit
 from sequences.queries.access import study_for_teacher, unit_for_teacher
@@ -17,6 +19,7 @@ from sequences.services import studies
 from sequences.services.units import remove_attachments, save_unit
 
 
+@takes_files_of(limits.MAX_PICTURE_BYTES + limits.MAX_UPLOAD_BYTES)
 def unit_list(request: HttpRequest, study_id: UUID) -> HttpResponse:
     study = study_for_teacher(request.user, study_id)
     form, has_orders = UnitForm(request.POST or None, request.FILES or None), study.handouts.exists()
@@ -40,6 +43,7 @@ def unit_list(request: HttpRequest, study_id: UUID) -> HttpResponse:
     return render(request, "sequences/studies/units.html", context)
 
 
+@takes_files_of(limits.MAX_PICTURE_BYTES + limits.MAX_UPLOAD_BYTES)
 def edit_unit(request: HttpRequest, unit_id: UUID) -> HttpResponse:
     unit = unit_for_teacher(request.user, unit_id)
     form = UnitForm(request.POST or None, request.FILES or None, initial={"title": unit.title, "text": unit.text})

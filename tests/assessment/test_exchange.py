@@ -14,9 +14,10 @@ from assessment.models import Media, Question, QuestionImport
 from assessment.queries.bank import draft_of
 from assessment.queries.exchange import IMPORT
 from assessment.queries.sheets import sheet_of
-from assessment.services import imports, quizzes
+from assessment.services import imports
 from assessment.services.questions import create_question, update_question
 from assessment.tasks import imports as task
+from eduadapt import limits
 from eduadapt.courses.models import Course, Topic
 from eduadapt.jobs.models import Job
 from eduadapt.jobs.running import run_waiting_jobs
@@ -150,7 +151,7 @@ def test_a_quiz_gets_every_question_of_the_file_once_whether_new_or_not(send, co
 
 def test_if_the_quiz_cannot_take_them_nothing_is_imported(send, confirm, course, monkeypatch):
     quiz = make_quiz(course, 2)
-    monkeypatch.setattr(quizzes, "MOST_QUESTIONS", 3)
+    monkeypatch.setattr(limits, "MAX_QUIZ_QUESTIONS", 3)
     assert "Nothing was imported. A quiz can have at most 3" in confirm(send(picture_quiz(), quiz))
     assert (Question.objects.count(), Topic.objects.count(), Course.objects.count()) == (2, 2, 1)
     assert not Media.objects.exists()

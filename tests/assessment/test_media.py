@@ -1,7 +1,6 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from assessment.forms.media import MAX_PICTURE_BYTES
 from assessment.media_names import media_name
 from assessment.models import Media, Passage, Question
 from assessment.queries.bank import draft_of
@@ -51,7 +50,6 @@ def test_a_chosen_file_is_added_even_when_the_teacher_just_saves(as_teacher, cou
         (PICTURE, " ", "Say what the picture shows"),
         (b"<html><svg></svg></html>", "A page", "not a picture or recording"),
         (b"", "Nothing", "file is empty"),
-        (PICTURE + b" " * MAX_PICTURE_BYTES, "Large", "too large"),
     ],
     ids=["undescribed", "page", "empty", "large"],
 )

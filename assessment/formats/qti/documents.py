@@ -24,7 +24,6 @@ from eduadapt.tables import quoted
 from eduadapt.tables.text import decode
 
 STIMULUS = "parent_stimulus_item_ident"
-MOST_ELEMENTS = 20_000
 LONGEST_TITLE = 35
 # Canvas files a copy of every quiz's questions under this name.
 DEFAULT_BANK = "Unfiled Questions"
@@ -189,7 +188,7 @@ class Gatherer:
 
 
 def _check_size(item: Element) -> None:
-    if next(islice(item.iter(), MOST_ELEMENTS, None), None) is not None:
+    if next(islice(item.iter(), limits.MAX_QTI_ITEM_ELEMENTS, None), None) is not None:
         raise QuestionError(_("It is too large."))
 
 

@@ -11,11 +11,11 @@ from decimal import Decimal, InvalidOperation
 from django.utils.translation import gettext as _
 
 from assessment.formats.answer_lists import QuestionError
+from eduadapt import limits
 
 # The name of a response, and a value given for it.
 Pick = tuple[str, str | Decimal]
 Responses = dict[str, list[str | Decimal]]
-MOST_STEPS = 1_000_000
 LARGEST_EXPONENT = 300
 
 
@@ -54,7 +54,7 @@ class Program(ABC):
 
     def step(self) -> None:
         self.steps += 1
-        if self.steps > MOST_STEPS:
+        if self.steps > limits.MAX_QTI_STEPS:
             raise unfollowable()
 
     @abstractmethod

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assessment.drafts import Draft, Json
 from assessment.question_types.editors.fields import FaithfulForm, Line, Markup
+from eduadapt.admission.numbers import whole_number
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -104,7 +105,8 @@ class RowsEditor(Editor):
 
     def _length(self, names: Iterable[str]) -> int:
         columns, parts = {column.name for column in self.columns}, (name.rpartition("_") for name in names)
-        return max((int(at[:9]) + 1 for name, _bar, at in parts if name in columns and at.isdecimal()), default=0)
+        places = (whole_number(at) for name, _bar, at in parts if name in columns)
+        return max((place + 1 for place in places if place is not None), default=0)
 
     def cells(self, rows: Iterable[Iterable[str]]) -> Json:
         """Name the values of rows, for `initial_from`."""

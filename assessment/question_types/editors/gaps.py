@@ -9,8 +9,8 @@ from assessment.drafts import Json
 from assessment.question_types.editors.base import Editor
 from assessment.question_types.editors.gap_syntax import Gap, read_gap, write_gap
 from assessment.question_types.gap_text import MARKER
+from eduadapt import limits
 
-MOST_GAPS = 200
 # Two brackets that open no gap are written with an exclamation mark.
 LITERAL = "[[!"
 BRACKETS = re.compile(r"\[\[!|\[\[((?:\\.|[^\[\]\\])*+)\]\]|\[\[(?!\[)", re.DOTALL)
@@ -64,8 +64,10 @@ class GapsEditor(Editor):
         stem = BRACKETS.sub(marker, text)
         if not gaps:
             raise ValidationError(gettext("Make a gap by putting its answer in double square brackets: [[Paris]]."))
-        if len(gaps) > MOST_GAPS:
-            raise ValidationError(gettext("A question can have at most %(most)d gaps.") % {"most": MOST_GAPS})
+        if len(gaps) > limits.MAX_QUESTION_PARTS:
+            raise ValidationError(
+                gettext("A question can have at most %(most)d gaps.") % {"most": limits.MAX_QUESTION_PARTS}
+            )
         if len(MARKER.findall(stem)) != len(gaps):
             raise ValidationError(gettext("A bare number in double brackets is always a gap. Put spaces round it."))
         return stem, {"gaps": [content for content, _key in gaps]}, {"gaps": [key for _content, key in gaps]}

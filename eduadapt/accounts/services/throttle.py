@@ -8,16 +8,11 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
+from eduadapt import limits
 from eduadapt.accounts.models import FailedTry, User
 
-WINDOW = timedelta(minutes=10)
-PASSWORDS_PER_ADDRESS = 8
-PASSWORDS_FROM_ANYWHERE = 40
-# An address that fails this often may be trying a few common passwords on every account.
-NOISY_ADDRESS = 200
-PASSWORDS_PER_NOISY_ADDRESS = 3
-CODES_PER_BROWSER = 10
-CODES_PER_ADDRESS = 1000
+WINDOW = timedelta(minutes=limits.GUESSING_MINUTES)
+WAIT = {"minutes": limits.GUESSING_MINUTES}
 
 
 def check_password_try(username: str, address: str) -> None:
@@ -25,11 +20,16 @@ def check_password_try(username: str, address: str) -> None:
     addresses = list(failures.filter(target=_account(username)).values_list("address", flat=True))
     from_here = addresses.count(address)
     if (
-        len(addresses) >= PASSWORDS_FROM_ANYWHERE
-        or from_here >= PASSWORDS_PER_ADDRESS
-        or (from_here >= PASSWORDS_PER_NOISY_ADDRESS and failures.filter(address=address).count() >= NOISY_ADDRESS)
+        len(addresses) >= limits.MAX_PASSWORDS_FROM_ANYWHERE
+        or from_here >= limits.MAX_PASSWORDS_PER_ADDRESS
+        or (
+            from_here >= limits.MAX_PASSWORDS_PER_NOISY_ADDRESS
+            and failures.filter(address=address).count() >= limits.NOISY_ADDRESS_PASSWORDS
+        )
     ):
-        raise ValidationError(_("Too many wrong passwords. Wait ten minutes, or ask for a sign-in code."))
+        raise ValidationError(
+            _("Too many wrong passwords. Wait %(minutes)d minutes, or ask for a sign-in code.") % WAIT
+        )
 
 
 def note_wrong_password(username: str, address: str) -> None:
@@ -43,10 +43,10 @@ def forget_wrong_passwords(username: str) -> None:
 def check_code_try(browser: str, address: str) -> None:
     failures = _recent(is_code=True)
     if (
-        failures.filter(target=_hashed(browser)).count() >= CODES_PER_BROWSER
-        or failures.filter(address=address).count() >= CODES_PER_ADDRESS
+        failures.filter(target=_hashed(browser)).count() >= limits.MAX_CODES_PER_BROWSER
+        or failures.filter(address=address).count() >= limits.MAX_CODES_PER_ADDRESS
     ):
-        raise ValidationError(_("Too many wrong codes. Wait ten minutes, then try again."))
+        raise ValidationError(_("Too many wrong codes. Wait %(minutes)d minutes, then try again.") % WAIT)
 
 
 def note_wrong_code(browser: str, address: str) -> None:

@@ -10,12 +10,11 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 
+from eduadapt import limits
 from eduadapt.accounts.models import User
 from eduadapt.courses.names import key, person_key, tidy
 from eduadapt.tables import Row, Table, TableError, heading_key
 from eduadapt.tables.errors import quoted
-
-MAX_STUDENTS = 20_000
 
 # For each field, the headings that it goes under, the most telling first.
 HEADINGS = {
@@ -91,8 +90,10 @@ def number_key(number: str) -> str:
 def read_roster(table: Table) -> Roster:
     """Raises `TableError`, which names every row that cannot be taken."""
     columns, rows = _layout(table)
-    if len(rows) > MAX_STUDENTS:
-        raise TableError([table.problem(_("A list can hold up to %(limit)d students.") % {"limit": MAX_STUDENTS})])
+    if len(rows) > limits.MAX_STUDENTS:
+        raise TableError(
+            [table.problem(_("A list can hold up to %(limit)d students.") % {"limit": limits.MAX_STUDENTS})]
+        )
     students: dict[object, Listed] = {}
     left_out, problems = [], []
     for row in rows:

@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from eduadapt.admission.numbers import whole_number
 from eduadapt.courses.models import Course, Enrolment
 from eduadapt.jobs.queries import latest_job
 from eduadapt.portraits.models import PassModel, Risk
@@ -76,8 +77,7 @@ def risk_rows(course: Course, query: QueryDict) -> list[list[object]]:
 
 
 def _group(query: QueryDict) -> int | None:
-    group = query.get("group", "")
-    return int(group) if group.isdecimal() and len(group) < 10 else None
+    return whole_number(query.get("group", ""))
 
 
 def _risks(course: Course, model: PassModel, group: int | None) -> QuerySet[Risk]:

@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 from eduadapt import limits
 from eduadapt.courses.models import Course, StagedFile
 from eduadapt.courses.queries.upload_students import find_students
-from eduadapt.courses.rosters.reading import MAX_STUDENTS
 from eduadapt.portraits.importing.columns import ReadColumn, read_columns
 from eduadapt.portraits.importing.people import People, read_people, repeat_problems
 from eduadapt.portraits.models import ImportedColumn, ImportedTable
@@ -68,8 +67,8 @@ def match_students(course: Course, people: People, rows: list[int]) -> dict[int,
     if not people.columns:
         cause = _("No column says who the students are. Add one headed “Student”, with a name or number in each row.")
         raise refusal(table.filename, cause, row=table.header_number)
-    if len(rows) > MAX_STUDENTS:
-        raise refusal(table.filename, _("A class can have up to %(limit)d students.") % {"limit": MAX_STUDENTS})
+    if len(rows) > limits.MAX_STUDENTS:
+        raise refusal(table.filename, _("A class can have up to %(limit)d students.") % {"limit": limits.MAX_STUDENTS})
     aliases = [person.aliases for person in persons]
     roll = _Roll(table, [own[0] for own in aliases], aliases, [person.row.number for person in persons])
     found, problems = find_students(course, roll, attach=True)

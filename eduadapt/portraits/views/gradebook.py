@@ -38,7 +38,7 @@ def gradebook(request: HttpRequest, course_id: UUID) -> HttpResponse:
     course = course_for_teacher(request.user, course_id)
     groups = {str(group.pk): group for group in course.groups.all()}
     group, search = groups.get(request.GET.get("group", "")), request.GET.get("q", "")[:LONGEST_SEARCH]
-    students = listed_students(course, group=group, search=search.replace("\0", ""))
+    students = listed_students(course, group=group, search=search)
     if format := wanted_format(request):
         with_estimates = "estimates" in request.GET
         book = gradebook_of(course, students, with_estimates=with_estimates)

@@ -10,6 +10,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from eduadapt.accounts.queries import signed_in
+from eduadapt.admission.numbers import whole_number
 from eduadapt.courses.queries.access import enrolment_for_teacher
 from eduadapt.portraits.forms.attention import NoteForm
 from eduadapt.portraits.models import Note
@@ -20,8 +21,8 @@ def note(request: HttpRequest, enrolment_id: UUID) -> HttpResponse:
     enrolment = enrolment_for_teacher(request.user, enrolment_id)
     form = NoteForm(request.POST, instance=Note(enrolment=enrolment, author=signed_in(request)))
     problem = ""
-    if (remove := request.POST.get("remove", "")).isdecimal():
-        enrolment.notes.filter(pk=remove[:18]).delete()
+    if (note_id := whole_number(request.POST.get("remove", ""))) is not None:
+        enrolment.notes.filter(pk=note_id).delete()
     elif form.is_valid():
         form.save()
     else:

@@ -6,6 +6,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from eduadapt import limits
 from eduadapt.accounts.models import AuditEntry, FailedTry, User
 from eduadapt.accounts.services import links, throttle
 
@@ -60,7 +61,7 @@ def test_a_switched_off_account_is_told_so(client, user):
 
 
 def test_guessing_stops_even_the_right_password_for_ten_minutes(user):
-    for _ in range(throttle.PASSWORDS_PER_ADDRESS):
+    for _ in range(limits.MAX_PASSWORDS_PER_ADDRESS):
         assert not signs_in("PUPIL", "a wrong guess")
     assert not signs_in("pupil")
     assert signs_in("pupil", address="10.0.0.2")
@@ -69,21 +70,21 @@ def test_guessing_stops_even_the_right_password_for_ten_minutes(user):
 
 
 def test_a_class_behind_one_address_is_not_locked_out_by_its_classmates(user):
-    for number in range(throttle.NOISY_ADDRESS):
+    for number in range(limits.NOISY_ADDRESS_PASSWORDS):
         fail(f"classmate{number}", 1)
     fail("pupil", 2)
     assert signs_in("pupil")
 
 
 def test_an_address_that_tries_many_accounts_gets_fewer_guesses_at_each(user):
-    fail("pupil", throttle.PASSWORDS_PER_NOISY_ADDRESS)
+    fail("pupil", limits.MAX_PASSWORDS_PER_NOISY_ADDRESS)
     assert signs_in("pupil")
-    fail("someone", throttle.NOISY_ADDRESS)
+    fail("someone", limits.NOISY_ADDRESS_PASSWORDS)
     assert not signs_in("pupil")
 
 
 def test_guesses_from_many_addresses_add_up(user):
-    for number in range(throttle.PASSWORDS_FROM_ANYWHERE):
+    for number in range(limits.MAX_PASSWORDS_FROM_ANYWHERE):
         fail("pupil", 1, f"10.1.0.{number}")
     assert not signs_in("pupil")
 

@@ -3,8 +3,8 @@ from django.contrib.auth import get_user
 from django.test import Client
 from django.urls import reverse
 
+from eduadapt import limits
 from eduadapt.accounts.models import User
-from eduadapt.accounts.services import throttle
 from eduadapt.courses.models import Enrolment
 from eduadapt.courses.services.joining import open_code
 
@@ -57,14 +57,14 @@ def test_a_code_neither_moves_a_student_nor_undoes_a_withdrawal(client_of, cours
 
 
 def test_wrong_codes_stop_one_browser_and_not_the_class(client, code):
-    for number in range(throttle.CODES_PER_BROWSER):
+    for number in range(limits.MAX_CODES_PER_BROWSER):
         assert "does not work" in client.get(reverse("courses:join", args=[number])).text
     assert "Too many wrong codes" in client.get(code.get_absolute_url()).text
     assert Client().get(code.get_absolute_url()).status_code == 200
 
 
 def test_dropping_cookies_does_not_allow_endless_guesses(code, monkeypatch):
-    monkeypatch.setattr(throttle, "CODES_PER_ADDRESS", 3)
+    monkeypatch.setattr(limits, "MAX_CODES_PER_ADDRESS", 3)
     for number in range(3):
         Client().get(reverse("courses:welcome", args=[number]))
     assert "Too many wrong codes" in Client().get(code.get_absolute_url()).text
