@@ -1,6 +1,3 @@
-import socket
+from benchmarks.site.processes import free_port
 
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+__all__ = ["free_port"]

@@ -1,21 +1,17 @@
 """Real servers, each private to the test run, on free loopback ports."""
 
-import os
 import shutil
-import signal
 import subprocess
-import tempfile
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from types import SimpleNamespace
+from contextlib import contextmanager
 from uuid import uuid4
 
 import psycopg
 import pytest
 from django.conf import settings
 
+from benchmarks.site import servers
 from tests.ports import free_port
-from tests.processes import EDUADAPT, RUNNING, WORKER, environment, find_program, started
+from tests.processes import EDUADAPT, environment, skipped_if_not_installed
 
 
 def suite_is_on_postgresql():
@@ -25,19 +21,9 @@ def suite_is_on_postgresql():
 @pytest.fixture(scope="session")
 def postgresql():
     """The server's address, without a database's name."""
-    initdb = find_program("initdb", folders=Path("/usr/lib/postgresql").glob("*/bin"))
     port = settings.DATABASES["default"]["PORT"] if suite_is_on_postgresql() else free_port()
-    # PostgreSQL refuses to run as root, and another user cannot enter pytest's own folders.
-    user = "nobody" if os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory(prefix="eduadapt-postgresql-") as folder:
-        if user:
-            shutil.chown(folder, user)
-        options = {"cwd": folder, "user": user, "env": {**os.environ, "LC_ALL": "C"}}
-        setup = [initdb, "-D", folder, "-U", "postgres", "--auth=trust", "--encoding=UTF8", "--no-sync"]
-        subprocess.run(setup, check=True, stdout=subprocess.DEVNULL, **options)
-        server = [Path(initdb).with_name("postgres"), "-D", folder, "-h", "127.0.0.1", "-p", str(port), "-k", "", "-F"]
-        with started(server, until="ready to accept connections", stop_with=signal.SIGINT, **options):
-            yield f"postgres://postgres@127.0.0.1:{port}"
+    with skipped_if_not_installed(), servers.postgresql_server(port, fsync=False) as server:
+        yield server.url
 
 
 @pytest.fixture(scope="session")
@@ -57,9 +43,8 @@ def postgresql_url(postgresql):
 
 @contextmanager
 def redis_server(port, folder):
-    command = [find_program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with started(command, until="Ready to accept connections", cwd=folder):
-        yield f"redis://127.0.0.1:{port}/0"
+    with skipped_if_not_installed(), servers.redis_server(port, folder) as server:
+        yield server.url
 
 
 @pytest.fixture
@@ -91,12 +76,5 @@ def site_environment(request, tmp_path):
 
 @pytest.fixture
 def site(site_environment):
-    """A new site as an administrator starts it: `eduadapt serve` and, with Redis, a stock Celery worker."""
-    port = free_port()
-    with ExitStack() as stack:
-        command = [*EDUADAPT, "serve", "--port", str(port), "--processes", "2"]
-        server = stack.enter_context(started(command, until=RUNNING, env=site_environment))
-        if "REDIS_URL" in site_environment:
-            stack.enter_context(started([*WORKER, "--concurrency=2"], env=site_environment))
-        setup_link = server.link("Create the first administrator")
-        yield SimpleNamespace(url=f"http://127.0.0.1:{port}", setup_link=setup_link, server=server)
+    with servers.serving(site_environment) as site:
+        yield site
