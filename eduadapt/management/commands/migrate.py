@@ -1,15 +1,13 @@
-from pathlib import Path
 from typing import Any
 
 from django.apps import apps
-from django.conf import settings
 from django.core.management.commands import migrate
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
-from eduadapt.home import make_home
+from eduadapt.backups.databases import make_database_file
 
 
 class Command(migrate.Command):
@@ -17,10 +15,7 @@ class Command(migrate.Command):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         # The system checks already open the database.
-        database = Path(connection.settings_dict["NAME"])
-        if database.parent == settings.EDUADAPT_HOME and not database.exists():
-            make_home(settings.EDUADAPT_HOME)
-            database.touch(mode=0o600)
+        make_database_file()
         return super().execute(*args, **options)
 
     def handle(self, *args: Any, **options: Any) -> None:
