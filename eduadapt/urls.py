@@ -4,6 +4,7 @@ from django.urls import include, path
 from eduadapt.health import healthz
 
 handler400 = "eduadapt.admission.refusals.bad_request"
+handler500 = "eduadapt.outages.server_error"
 
 urlpatterns = [
     path("", include("eduadapt.accounts.urls")),

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from eduadapt import limits
+from eduadapt.outages import outage_page
 
 
 def too_large(cause: str) -> HttpResponse:
@@ -33,6 +34,9 @@ def too_fast(cause: str, wait: float) -> HttpResponse:
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     """Django's handler for status 400, which is also where its own limits end up."""
+    # Django takes any failure to save a session for a bad request.
+    if outage := outage_page(request, exception):
+        return outage
     match exception:
         case RequestDataTooBig():
             return form_too_large()

@@ -65,6 +65,7 @@ async function send() {
   try {
     const options = { method: "POST", body, headers: { "X-Requested-With": "fetch" } };
     const response = await fetch(location.pathname, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    document.getElementById("disk-full").hidden = response.status !== 507;
     if (response.status >= 500 || response.status === 429) throw new Error(response.statusText);
     const html = await response.text();
     const turnsPage = button !== null && button[0] !== "play";
