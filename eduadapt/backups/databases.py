@@ -76,7 +76,8 @@ def drop_tables() -> None:
 @contextmanager
 def holding_home(*, alone: bool) -> Iterator[None]:
     """Sites share the data folder, and a restore needs it alone. An idle site may have no connection to tell it by."""
-    make_home(settings.EDUADAPT_HOME)
+    with explaining_failures("Cannot make the data folder, EDUADAPT_HOME"):
+        make_home(settings.EDUADAPT_HOME)
     with ExitStack() as stack:
         if sys.platform != "win32":
             import fcntl

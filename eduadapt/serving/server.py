@@ -10,8 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from django.conf import settings
-from django.core.management import CommandError, call_command
-from django.db import OperationalError, connections
+from django.db import connections
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
@@ -20,13 +19,6 @@ from eduadapt.serving import children
 from eduadapt.serving.addresses import own_address
 
 logger = logging.getLogger(__name__)
-
-
-def migrate() -> None:
-    try:
-        call_command("migrate", interactive=False, verbosity=0)
-    except (OperationalError, OSError) as error:
-        raise CommandError(f"Cannot open the database. Check EDUADAPT_HOME and DATABASE_URL. {error}") from error
 
 
 def serve(reserved: socket.socket, *, processes: int, on_ready: Callable[[], None]) -> None:

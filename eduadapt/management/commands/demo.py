@@ -9,12 +9,13 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from eduadapt.accounts.services.links import demo_sign_in_path
+from eduadapt.backups.upgrading import bring_up_to_date
 from eduadapt.cli import add_port_option
 from eduadapt.courses.demo import build_demo
 from eduadapt.jobs.kinds import job_kinds
 from eduadapt.jobs.running import run_waiting_jobs
 from eduadapt.serving.addresses import reserve_port, site_url
-from eduadapt.serving.server import migrate, serve
+from eduadapt.serving.server import serve
 
 HOST = "127.0.0.1"
 
@@ -37,7 +38,7 @@ class Command(BaseCommand):
                 shutil.rmtree(settings.EDUADAPT_HOME)
             # Nearly all that is built here stays in use, so looking for garbage would only cost time.
             gc.disable()
-            migrate()
+            bring_up_to_date(self.stdout.write)
             people = build_demo()
             run_waiting_jobs(*(name for name, kind in job_kinds.items() if not kind.can_wait))
             gc.enable()

@@ -7,9 +7,11 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from eduadapt.accounts.services.links import first_administrator_path
+from eduadapt.backups.databases import holding_home
+from eduadapt.backups.upgrading import bring_up_to_date
 from eduadapt.cli import add_port_option
 from eduadapt.serving.addresses import network_addresses, own_address, reserve_port, site_url
-from eduadapt.serving.server import migrate, serve
+from eduadapt.serving.server import serve
 
 
 class Command(BaseCommand):
@@ -28,11 +30,11 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, host: str, port: int, processes: int, **options: Any) -> None:
-        with reserve_port(host, port) as reserved:
+        with reserve_port(host, port) as reserved, holding_home(alone=False):
             host = reserved.getsockname()[0]
             if host not in ("127.0.0.1", "::1"):
                 os.environ["EDUADAPT_NETWORK_HOST"] = host
-            migrate()
+            bring_up_to_date(self.say)
             self.lines = self.welcome(host, port)
             serve(reserved, processes=processes, on_ready=self.announce)
 
@@ -49,5 +51,8 @@ class Command(BaseCommand):
         return [*lines, "EduAdapt is running. Press Ctrl-C to stop it."]
 
     def announce(self) -> None:
-        self.stdout.write("\n".join(self.lines))
+        self.say("\n".join(self.lines))
+
+    def say(self, text: str) -> None:
+        self.stdout.write(text)
         self.stdout.flush()
