@@ -10,3 +10,4 @@ class JobsConfig(AppConfig):
 
     def ready(self) -> None:
         register_job("jobs.prune", "eduadapt.jobs.sweeping.prune", queue="short", every=timedelta(days=1))
+        register_job("jobs.catch_up", "eduadapt.jobs.catching_up.catch_up", every=timedelta(days=1))

@@ -13,16 +13,27 @@ class JobKind:
     queue: Queue
     can_wait: bool = False  # no page needs it to work, so the demo opens without it
     every: timedelta | None = None
+    fits: str = ""  # the dotted path of a `stamps.Fitted`, if the job trains a model
 
 
 job_kinds: dict[str, JobKind] = {}
 
 
 def register_job(
-    kind: str, handler: str, *, queue: Queue = "long", can_wait: bool = False, every: timedelta | None = None
+    kind: str,
+    handler: str,
+    *,
+    queue: Queue = "long",
+    can_wait: bool = False,
+    every: timedelta | None = None,
+    fits: str = "",
 ) -> None:
     """The handler takes a `Run`. It may run more than once for one request, so repeating it must do no harm.
 
     With `every`, workers ask for the job with the subject "": a daily one at night, a weekly one on Monday.
     """
-    job_kinds[kind] = JobKind(handler, queue, can_wait, every)
+    job_kinds[kind] = JobKind(handler, queue, can_wait, every, fits)
+
+
+def training_kinds() -> list[str]:
+    return [name for name, kind in job_kinds.items() if kind.fits]

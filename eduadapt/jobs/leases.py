@@ -7,6 +7,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
+from django.db.models.functions import Greatest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -34,26 +35,27 @@ def claim(job_id: UUID, seats: Iterable[str]) -> Job | None:
 
 def renew(job: Job) -> bool:
     """Extend the lease and store the progress. False means that the lease is lost."""
-    return bool(_held(job).update(lease_ends_at=_lease_end(), progress=job.progress))
+    # A renewal that has waited for a lock must not undo a later one.
+    return bool(_held(job).update(lease_ends_at=Greatest("lease_ends_at", _lease_end()), progress=job.progress))
 
 
 def finish(job: Job) -> None:
-    _held(job).update(state=Job.State.DONE, progress=1, finished_at=timezone.now())
+    _held(job).update(state=Job.State.DONE, progress=1, stamp=job.stamp, cause="", finished_at=timezone.now())
 
 
-def fail(job: Job, words: str) -> None:
-    _held(job).update(state=Job.State.FAILED, error=words, finished_at=timezone.now())
+def fail(job: Job, words: str, cause: str = "") -> None:
+    _held(job).update(state=Job.State.FAILED, error=words.replace("\0", ""), cause=cause, finished_at=timezone.now())
 
 
 @transaction.atomic
-def try_again(job: Job, *, delay: float) -> None:
+def try_again(job: Job, *, delay: float, cause: str) -> None:
     if job.tries >= MAX_TRIES:
-        fail(job, _("Something went wrong on the server. Nothing is lost. Please tell your administrator."))
+        fail(job, _("Something went wrong on the server. Nothing is lost. Please tell your administrator."), cause)
         return
     try:
         with transaction.atomic():
             start_at = timezone.now() + timedelta(seconds=delay)
-            _held(job).update(state=Job.State.WAITING, start_at=start_at, sent_at=None, progress=0)
+            _held(job).update(state=Job.State.WAITING, start_at=start_at, sent_at=None, progress=0, cause=cause)
     except IntegrityError:
         # A newer request is waiting, and will do the same work.
         _held(job).delete()

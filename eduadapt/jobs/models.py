@@ -1,3 +1,4 @@
+from datetime import datetime, timedelta
 from uuid import uuid4
 
 from django.db import models
@@ -32,6 +33,10 @@ class Job(models.Model):
     lease_ends_at = models.DateTimeField(null=True, blank=True)
     progress = models.FloatField(default=0)
     error = models.TextField(blank=True)
+    # For administrators: the traceback of the last try that went wrong, as the log has it.
+    cause = models.TextField(blank=True)
+    # Of the data that a training began with.
+    stamp = models.CharField(max_length=64, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
@@ -56,3 +61,32 @@ class Job(models.Model):
     @property
     def has_failed(self) -> bool:
         return self.state == self.State.FAILED
+
+
+class Worker(models.Model):
+    """A worker's sign of life."""
+
+    name = models.CharField(max_length=255)
+    queues = models.CharField(max_length=20)
+    seen_at = models.DateTimeField()
+    trouble = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["name", "queues"], name="one_row_for_a_worker")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @staticmethod
+    def alive_since() -> datetime:
+        return timezone.now() - timedelta(minutes=1)
+
+
+class Installation(models.Model):
+    """One row, which tells a machine whether it has the same secret key as the others."""
+
+    key_digest = models.CharField(max_length=64)
+    accepted_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return "The key that every machine must have"

@@ -1,8 +1,8 @@
 from uuid import UUID
 
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef, QuerySet
 
-from eduadapt.jobs.models import Job
+from eduadapt.jobs.models import Job, Worker
 
 
 def latest_job(kind: str, subject: str) -> Job | None:
@@ -13,3 +13,15 @@ def latest_job(kind: str, subject: str) -> Job | None:
 
 def pending_job(job_id: UUID) -> Job | None:
     return Job.objects.filter(pk=job_id, finished_at=None).first()
+
+
+def last_of_each(jobs: QuerySet[Job]) -> QuerySet[Job]:
+    """Those that no later request of the same kind and subject has overtaken."""
+    later = Job.objects.filter(
+        kind=OuterRef("kind"), subject=OuterRef("subject"), requested_at__gt=OuterRef("requested_at")
+    )
+    return jobs.exclude(Exists(later))
+
+
+def live_workers() -> QuerySet[Worker]:
+    return Worker.objects.filter(seen_at__gt=Worker.alive_since())

@@ -15,6 +15,8 @@ from django.utils.module_loading import import_string
 from eduadapt.jobs import leases
 from eduadapt.jobs.kinds import job_kinds
 from eduadapt.jobs.models import Job
+from eduadapt.jobs.stamps import stamp_of
+from eduadapt.logs import trace
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +51,11 @@ class Run:
         with transaction.atomic():
             if not leases.renew(self._job):
                 raise LeaseLostError
+            began = time.monotonic()
             yield
+            # The lock has kept the heartbeat out too.
+            if time.monotonic() - began > settings.JOB_LEASE_SECONDS / 4:
+                leases.renew(self._job)
 
     @contextmanager
     def _heartbeat(self) -> Iterator[None]:
@@ -85,14 +91,15 @@ def run_job(job_id: UUID, seats: Iterable[str]) -> bool:
     try:
         # Inside a transaction the claim is private: another thread could not renew it, nor a sweeper take it.
         with nullcontext() if connection.in_atomic_block else run._heartbeat():
+            job.stamp = stamp_of(job.kind, job.subject)
             import_string(job_kinds[job.kind].handler)(run)
     except LeaseLostError:
         logger.warning("The job %s lost its lease, so this run's work is dropped.", job)
     except JobError as error:
         leases.fail(job, str(error))
-    except Exception:
+    except Exception as error:
         logger.exception("The job %s failed on try %d.", job, job.tries)
-        leases.try_again(job, delay=3**job.tries)
+        leases.try_again(job, delay=3**job.tries, cause=trace(error))
     else:
         leases.finish(job)
     return True

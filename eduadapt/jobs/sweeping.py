@@ -1,6 +1,6 @@
 """Finds the jobs that a worker should be sent, and takes back those whose worker has died."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 from uuid import UUID
 
@@ -9,8 +9,9 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from eduadapt.jobs import leases
-from eduadapt.jobs.kinds import job_kinds
-from eduadapt.jobs.models import Job
+from eduadapt.jobs.kinds import job_kinds, training_kinds
+from eduadapt.jobs.models import Job, Worker
+from eduadapt.jobs.queries import last_of_each
 
 RESEND_AFTER = timedelta(seconds=5)
 KEEP_FINISHED = timedelta(days=30)
@@ -34,7 +35,7 @@ def sweep(seats: dict[str, list[str]], send: Callable[[UUID, str], object]) -> i
     if lapsed.exists():
         with transaction.atomic():
             for job in lapsed.select_for_update(skip_locked=True):
-                leases.try_again(job, delay=0)
+                leases.try_again(job, delay=0, cause="The worker died, ran out of memory or lost the database.")
 
     unsent = due.filter(Q(sent_at=None) | Q(sent_at__lt=now - RESEND_AFTER))
     ready = unsent.exclude(Exists(running.filter(kind=OuterRef("kind"), subject=OuterRef("subject"))))
@@ -56,5 +57,13 @@ def _mark_sent(job: QuerySet[Job]) -> bool:
     return job.select_for_update(skip_locked=True).exists() and bool(job.update(sent_at=timezone.now()))
 
 
+def report_alive(name: str, queues: Iterable[str], trouble: str) -> None:
+    signs = {"seen_at": timezone.now(), "trouble": trouble}
+    Worker.objects.update_or_create(name=name, queues=" ".join(sorted(queues)), defaults=signs)
+
+
 def prune(run: object) -> None:
-    Job.objects.filter(finished_at__lt=timezone.now() - KEEP_FINISHED).delete()
+    # The catch-up reads the last training of each model, however old.
+    kept = last_of_each(Job.objects.filter(kind__in=training_kinds()))
+    Job.objects.filter(finished_at__lt=timezone.now() - KEEP_FINISHED).exclude(pk__in=kept).delete()
+    Worker.objects.filter(seen_at__lt=timezone.now() - timedelta(days=1)).delete()

@@ -1,6 +1,7 @@
 """The one Celery task, and the sweeper that every worker runs beside it."""
 
 import logging
+import sys
 import threading
 import time
 from typing import Any
@@ -12,18 +13,23 @@ from django.db import connection
 from eduadapt.jobs import sweeping
 from eduadapt.jobs.running import run_job
 from eduadapt.jobs.schedule import request_periodic_jobs
+from eduadapt.logs import describe
 
 logger = logging.getLogger(__name__)
 
 IDLE_SECONDS = 0.2
 BUSY_SECONDS = 0.02
 TROUBLE_SECONDS = 3
-CHORES_SECONDS = 30
+CHORES_SECONDS = 15
 
 
 @shared_task(name="eduadapt.run_job")
 def run(job_id: str, queue: str) -> None:
-    run_job(UUID(job_id), current_app.conf["job_seats"][queue])
+    try:
+        run_job(UUID(job_id), current_app.conf["job_seats"][queue])
+    except Exception:
+        # Celery would log the error's own words, which may quote data.
+        logger.exception("Could not record the state of the job %s, which will be tried again.", job_id)
 
 
 class Sweeper(bootsteps.StartStopStep):
@@ -34,9 +40,15 @@ class Sweeper(bootsteps.StartStopStep):
     def __init__(self, worker: Any, **options: Any) -> None:
         super().__init__(worker, **options)
         self.stopped = threading.Event()
+        self.hostname, queues = worker.hostname, list(worker.app.amqp.queues.consume_from)
+        if not set(queues) <= {"short", "long"}:
+            sys.exit("--queues takes short, long or both.")
+        if len(queues) > 1 and (worker.concurrency < 2 or worker.pool_cls.__module__.endswith(".solo")):
+            sys.exit(
+                "Short jobs would wait behind long ones. Give --concurrency=2 or more, or one queue with --queues."
+            )
         # A new name at each start, since the jobs of a killed worker keep their seats until their leases end.
-        name = f"{worker.hostname}/{uuid4().hex[:8]}"
-        self.seats = sweeping.seats_by_queue(name, list(worker.app.amqp.queues.consume_from), worker.concurrency)
+        self.seats = sweeping.seats_by_queue(f"{worker.hostname}/{uuid4().hex[:8]}", queues, worker.concurrency)
         # The pool's processes inherit the configuration.
         worker.app.conf["job_seats"] = self.seats
 
@@ -47,17 +59,20 @@ class Sweeper(bootsteps.StartStopStep):
         self.stopped.set()
 
     def _sweep_until_stopped(self) -> None:
-        pause, chores_at = 0.0, time.monotonic()
+        pause, chores_at, trouble = 0.0, time.monotonic(), ""
         while not self.stopped.wait(pause):
             try:
-                pause = BUSY_SECONDS if sweeping.sweep(self.seats, _send) else IDLE_SECONDS
                 if time.monotonic() >= chores_at:
-                    request_periodic_jobs()
+                    # Set first, so that failing chores never keep the sweep from its turn.
                     chores_at = time.monotonic() + CHORES_SECONDS
+                    sweeping.report_alive(self.hostname, self.seats, trouble)
+                    trouble = ""
+                    request_periodic_jobs()
+                pause = BUSY_SECONDS if sweeping.sweep(self.seats, _send) else IDLE_SECONDS
             except Exception as error:
-                logger.warning("Jobs are held up, and will be tried again: %r", error)
+                trouble, pause = describe(error), TROUBLE_SECONDS
+                logger.warning("Jobs are held up, and will be tried again: %s", trouble)
                 connection.close()
-                pause = TROUBLE_SECONDS
 
 
 def _send(job_id: UUID, queue: str) -> None:

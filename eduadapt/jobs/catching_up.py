@@ -1,0 +1,17 @@
+"""The nightly catch-up. Changes ask for their own training, so this finds only what failed or slipped through."""
+
+from django.utils.module_loading import import_string
+
+from eduadapt.jobs.kinds import job_kinds
+from eduadapt.jobs.queries import latest_job
+from eduadapt.jobs.running import Run
+from eduadapt.jobs.services import request_job
+from eduadapt.jobs.stamps import stamp_of
+
+
+def catch_up(run: Run) -> None:
+    for name, kind in job_kinds.items():
+        for subject in map(str, import_string(kind.fits).subjects() if kind.fits else ()):
+            last = latest_job(name, subject)
+            if last is None or last.has_failed or (not last.is_pending and last.stamp != stamp_of(name, subject)):
+                request_job(name, subject)
