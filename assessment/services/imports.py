@@ -22,6 +22,7 @@ from eduadapt.courses import names
 from eduadapt.courses.models import Course, Topic
 from eduadapt.courses.services.staging import KEPT_FOR
 from eduadapt.jobs.services import request_job
+from eduadapt.media import delete_older_files
 
 DELETED_AT_ONCE = 100
 # A file that is confirmed at the last moment must outlast its job.
@@ -45,9 +46,7 @@ def stage_import(
 def _forget_old_files() -> None:
     long_ago = timezone.now() - KEPT_FOR
     QuestionImport.objects.filter(confirmed_at=None, created_at__lt=long_ago).delete()
-    for name in default_storage.listdir("imports")[1] if default_storage.exists("imports") else []:
-        if default_storage.get_modified_time(f"imports/{name}") < long_ago - GRACE:
-            default_storage.delete(f"imports/{name}")
+    delete_older_files("imports", long_ago - GRACE)
 
 
 @transaction.atomic

@@ -38,6 +38,7 @@ from eduadapt.accounts.models import Learner, User
 from eduadapt.courses.services.staging import KEPT_FOR
 from eduadapt.jobs.queries import latest_job
 from eduadapt.jobs.services import request_job
+from eduadapt.media import delete_older_files
 from eduadapt.tables import Row, TableError
 
 Report = Callable[[float], object]
@@ -63,9 +64,7 @@ def stage_transcripts(user: User, programme: Programme, file: "File[bytes]") -> 
 def forget_old_files() -> None:
     long_ago = timezone.now() - KEPT_FOR
     TranscriptImport.objects.filter(confirmed_at=None, created_at__lt=long_ago).delete()
-    for name in default_storage.listdir("transcripts")[1] if default_storage.exists("transcripts") else []:
-        if default_storage.get_modified_time(f"transcripts/{name}") < long_ago - KEPT_FOR:
-            default_storage.delete(f"transcripts/{name}")
+    delete_older_files("transcripts", long_ago - KEPT_FOR)
 
 
 def work_out_preview(record: TranscriptImport, report: Report = lambda done: None) -> None:
