@@ -12,6 +12,7 @@ class AssessmentConfig(AppConfig):
         from assessment.queries.uploads import SAVE_UPLOAD
         from assessment.services.copying import copy_for_new_term
         from assessment.services.deadlines import CLOSE
+        from assessment.services.deleting import follow_deletion
         from assessment.services.invigilating import move_student
         from assessment.services.quizzes import QUIZ
         from eduadapt import registry
@@ -28,9 +29,11 @@ class AssessmentConfig(AppConfig):
         registry.learner_mergers.append(move_student)
         registry.fact_sources.append("assessment.queries.facts.quiz_facts")
         registry.band_sources.append("assessment.queries.facts.quiz_bands")
+        registry.deletion_listeners.append(follow_deletion)
+        registry.shared_file_models.append(self.get_model("Media"))
         registry.course_copiers.append(copy_for_new_term)
         registry.demo_builders.append("assessment.demo.build")
-        register_job(LEARN, "assessment.tasks.learning.learn_routing", queue="long")
+        register_job(LEARN, "assessment.tasks.learning.learn_routing", fits="assessment.queries.fitted.ROUTING")
         register_job(SAVE_UPLOAD, "assessment.tasks.uploads.save_upload", queue="long")
         register_job(IMPORT, "assessment.tasks.imports.import_questions", queue="long")
         register_job(CLOSE, "assessment.tasks.deadlines.close_attempts", queue="short")

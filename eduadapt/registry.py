@@ -98,6 +98,15 @@ def reading_for(course_id: UUID, learner_id: UUID, topics: list[str]) -> dict[st
 # Each copies its app's part of a course for a new term, inside the copy's transaction and in no set order.
 course_copiers: list[Callable[["Copying"], None]] = []
 
+# Each takes an activity that is about to be deleted, and raises `ValidationError` if something cannot do without it.
+deletion_guards: list[Callable[["Activity"], None]] = []
+
+# Called with a course and the activities that have just been deleted or restored in it or with it, in that transaction.
+deletion_listeners: list[Callable[["Course", "QuerySet[Activity]"], None]] = []
+
+# Models whose rows each have a `name` and a `path` in the default storage. Rows of one name share their file.
+shared_file_models: "list[type[Any]]" = []
+
 # Dotted paths, so that only workers import them. Each takes a course and a moment, and yields `portraits.facts.Facts`.
 fact_sources: list[str] = []
 

@@ -12,11 +12,11 @@ class SequencesConfig(AppConfig):
         from sequences.models.questionnaires import QUESTIONNAIRE
         from sequences.queries.access import studies_with_step
         from sequences.queries.questionnaires import anonymous_results
-        from sequences.services.analysing import ANALYSE
+        from sequences.services.analysing import ANALYSE, follow_deletion
         from sequences.services.answering import move_answers
         from sequences.services.copying import copy_for_new_term
         from sequences.services.steps import follow_results, move_student
-        from sequences.services.studies import STUDY
+        from sequences.services.studies import STUDY, keep_tests_of_studies
 
         registry.activity_kinds[STUDY] = registry.ActivityKind(
             name=_("Study"),
@@ -36,9 +36,12 @@ class SequencesConfig(AppConfig):
         registry.course_tabs["traits"] = registry.CourseTab(label=_("Traits"), route="sequences:traits")
         registry.learner_mergers.append(move_answers)
         registry.anonymous_finders.append(anonymous_results)
+        registry.deletion_guards.append(keep_tests_of_studies)
+        registry.deletion_listeners.append(follow_deletion)
+        registry.shared_file_models.append(self.get_model("UnitFile"))
         registry.course_copiers.append(copy_for_new_term)
         registry.fact_sources += [
             f"sequences.queries.facts.{name}_facts" for name in ("trait", "study", "questionnaire")
         ]
         registry.demo_builders.append("sequences.demo.build")
-        register_job(ANALYSE, "sequences.tasks.analysing.analyse_series", queue="long")
+        register_job(ANALYSE, "sequences.tasks.analysing.analyse_series", fits="sequences.queries.fitted.FINDINGS")

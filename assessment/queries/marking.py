@@ -41,7 +41,8 @@ def corrected_questions(quiz: Quiz) -> list[Question]:
 
 
 def quizzes_to_regrade(question: Question) -> list[Quiz]:
-    asking = Quiz.objects.filter(pk__in=question.items.values("version__quiz")).select_related("activity")
+    live = Quiz.objects.filter(activity__course__deleted_at=None).select_related("activity")
+    asking = live.filter(pk__in=question.items.values("version__quiz"))
     return [
         quiz
         for quiz in asking.order_by("pk")

@@ -37,11 +37,18 @@ class Evidence:
 
 
 def _versions_sharing(sheet: Sheet) -> QuerySet[QuizItem, dict[str, object]]:
-    return QuizItem.objects.filter(key__version__pool__in=sheet.pools).values("version")  # type: ignore[return-value]
+    live = QuizItem.objects.filter(version__quiz__activity__course__deleted_at=None)
+    return live.filter(key__version__pool__in=sheet.pools).values("version")  # type: ignore[return-value]
 
 
 def quizzes_sharing(sheet: Sheet) -> QuerySet[Quiz]:
     return Quiz.objects.filter(version__in=_versions_sharing(sheet))
+
+
+def attempts_sharing(sheet: Sheet) -> QuerySet[Attempt]:
+    return Attempt.objects.standing().filter(
+        version__in=_versions_sharing(sheet), finished_at__isnull=False, is_practice=False
+    )
 
 
 def pilot_points(sheet: Sheet) -> Points:
@@ -50,9 +57,7 @@ def pilot_points(sheet: Sheet) -> Points:
 
 def evidence_for(sheet: Sheet) -> Evidence:
     """A question met twice counts the first time, and a repeat attempt adds only questions that are new to the quiz."""
-    finished = Attempt.objects.standing().filter(
-        version__in=_versions_sharing(sheet), finished_at__isnull=False, is_practice=False
-    )
+    finished = attempts_sharing(sheet)
     found: list[Any] = list(finished.order_by("started_at", "learner__name").values_list(*_FIELDS, named=True))
     earned = points_on(sheet, [each.version for each in found], [each.points + each.trial_points for each in found])
     column_of = {pool: column for column, pool in enumerate(sheet.pools)}

@@ -26,7 +26,9 @@ def watch(deadline: datetime | None) -> None:
 
 def close_overdue() -> None:
     overdue = Attempt.objects.filter(current__isnull=False, deadline_at__lt=timezone.now() - GRACE)
-    for attempt in overdue.select_related("quiz__activity").without_answers():
+    for attempt in (
+        overdue.filter(quiz__activity__course__deleted_at=None).select_related("quiz__activity").without_answers()
+    ):
         keep_time(attempt)
 
 

@@ -115,7 +115,7 @@ def update_question(question: Question, draft: Draft, *, keep_results: bool = Tr
 @transaction.atomic
 def delete_questions(course: Course, questions: Sequence[Question]) -> int:
     """Delete those that no quiz asks and nobody has answered, and return how many those were."""
-    quizzes = Quiz.objects.filter(activity__course=course)
+    quizzes = Quiz.objects.filter(Q(activity__course=course) | Q(activity__course__taken_from=course))
     versions = QuizVersion.objects.filter(quiz__in=quizzes)
     in_use = versions.filter(Q(attempts__isnull=False) | Q(pk__in=quizzes.values("version")))
     unused = (

@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from assessment.drafts import Json
-from assessment.models import Attempt, Question, Quiz, QuizItem, QuizVersion
+from assessment.models import Question, Quiz, QuizItem, QuizVersion
 from assessment.queries.items import Item
 from assessment.queries.sheets import Sheet, sheet_of
 from assessment.services.deadlines import move_deadlines
@@ -243,11 +243,3 @@ def save_settings(quiz: Quiz, *, title: str, agreement: float, bands: Bands) -> 
 
 def choose_method(quiz: Quiz, method: str) -> None:
     Quiz.objects.filter(pk=quiz.pk).update(method=method)
-
-
-@transaction.atomic
-def delete_quiz(quiz: Quiz) -> None:
-    Quiz.objects.select_for_update().get(pk=quiz.pk)
-    if Attempt.objects.standing().filter(quiz=quiz).exists():
-        raise ValidationError(_("This quiz has results, so it cannot be deleted. You can make it a draft again."))
-    quiz.activity.delete()

@@ -15,12 +15,14 @@ from assessment.queries.arrangement import arrangement_of
 from assessment.queries.bank import listed_in
 from assessment.queries.readiness import readiness_of
 from assessment.queries.sheets import sheet_of
-from assessment.services import quizzes
+from assessment.services import deleting, quizzes
 from assessment.services.rebanding import apply_bands_if_only_past_students
 from assessment.views.outcomes import introduction
 from assessment.views.pages import as_id, quiz_page, refusals_shown
+from eduadapt.accounts.queries import signed_in
 from eduadapt.admission.numbers import whole_number
 from eduadapt.courses.queries.access import course_for_teacher
+from eduadapt.courses.views.deleting import offer_undo
 
 
 def new_quiz(request: HttpRequest, course_id: UUID) -> HttpResponse:
@@ -91,7 +93,9 @@ def delete_quiz(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     quiz = quiz_for_teacher(request.user, quiz_id)
     course = quiz.activity.course
     with refusals_shown(request):
-        quizzes.delete_quiz(quiz)
-        messages.success(request, _("The quiz is deleted. Its questions are still in the question bank."))
+        if holder := deleting.delete_quiz(signed_in(request), quiz):
+            offer_undo(request, quiz.activity.title, holder)
+        else:
+            messages.success(request, _("The quiz is deleted. Its questions are still in the question bank."))
         return redirect(course)
     return redirect("assessment:settings", quiz_id)

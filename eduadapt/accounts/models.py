@@ -95,7 +95,10 @@ class FailedTry(models.Model):
 
 
 class AuditEntry(models.Model):
-    """Who did what to whose account. Names are copied in, so that an entry outlives the accounts."""
+    """Who did what to whom. Usernames and titles are copied in, so that an entry outlives accounts and courses.
+
+    `detail` holds no answer, and names nobody but the subject, so that an erasure finds every name by a foreign key.
+    """
 
     class Action(models.TextChoices):
         ACCOUNT_MADE = "account_made", _("Account made")
@@ -107,6 +110,20 @@ class AuditEntry(models.Model):
         TEACHER_REMOVED = "teacher_removed", _("Removed as a teacher")
         ADVISER_ADDED = "adviser_added", _("Appointed as an adviser")
         ADVISER_REMOVED = "adviser_removed", _("Removed as an adviser")
+        ROLE_CHANGED = "role_changed", _("Role changed")
+        ENROLLED = "enrolled", _("Enrolled")
+        MARKED = "marked", _("Marked by hand")
+        REGRADED = "regraded", _("Marks changed")
+        EXCUSED = "excused", _("Excused")
+        UNEXCUSED = "unexcused", _("No longer excused")
+        EXCEPTION_CHANGED = "exception_changed", _("Extra time or attempts changed")
+        REOPENED = "reopened", _("Attempt reopened")
+        RESULTS_UPLOADED = "results_uploaded", _("Results uploaded")
+        RESULTS_REMOVED = "results_removed", _("Uploaded results removed")
+        DOWNLOADED = "downloaded", _("Students' data downloaded")
+        DELETED = "deleted", _("Deleted")
+        RESTORED = "restored", _("Restored")
+        PURGED = "purged", _("Removed for good")
         WITHDRAWN = "withdrawn", _("Withdrawn")
         READMITTED = "readmitted", _("Re-admitted")
         MERGED = "merged", _("Merged")
@@ -118,10 +135,16 @@ class AuditEntry(models.Model):
     actor_name = models.CharField(_("by"), max_length=150)
     subject = models.ForeignKey(User, null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
     subject_name = models.CharField(_("account"), max_length=150, blank=True)
+    learner = models.ForeignKey(
+        Learner, null=True, blank=True, on_delete=models.SET_NULL, related_name="+", help_text="If they had no account."
+    )
+    course_id = models.UUIDField(null=True, blank=True)
+    course_title = models.CharField(_("course"), max_length=150, blank=True)
     detail = models.TextField(blank=True)
 
     class Meta:
         ordering = ["-id"]
+        indexes = [models.Index(fields=["course_id", "course_title"], name="audit_by_course")]
         verbose_name_plural = "audit entries"
 
     def __str__(self) -> str:

@@ -1,7 +1,7 @@
 from allauth.account.views import LogoutView
 from django.urls import include, path
 
-from eduadapt.accounts.views import entering, own, people
+from eduadapt.accounts.views import audit, entering, own, people
 
 pages = [
     path("admin/login/", entering.admin_sign_in, name="admin_sign_in"),
@@ -10,6 +10,7 @@ pages = [
     path("account/", own.account, name="account"),
     path("account/password/", own.password, name="password"),
     path("people/", people.people, name="people"),
+    path("audit/", audit.audit_log, name="audit"),
     path("people/registration/", people.registration, name="registration"),
     path("people/<int:user_id>/", people.person, name="person"),
     path("people/<int:user_id>/reset/", people.reset, name="reset"),

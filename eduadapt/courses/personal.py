@@ -7,7 +7,7 @@ from eduadapt.registry import Personal, declare_personal
 declare_personal(
     "courses",
     nobody="Activity Group JoinCode Topic",
-    Course=Personal(by="teachers", title=_("courses taught")),
+    Course=Personal(by="teachers former_teachers", title=_("courses taught")),
     Enrolment=Personal(by="learner", found_by="listed_name listed_username listed_email"),
     Assignment=Personal(by="learner"),
     Result=Personal(by="learner"),

@@ -1,11 +1,13 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from eduadapt.courses.views import assigning, courses, entering, home, join_codes, lists, rosters, students
+from eduadapt.courses.views import assigning, courses, deleting, entering, home, join_codes, lists, rosters, students
 
 in_a_course = [
     path("", courses.front_page, name="course"),
     path("settings/", courses.settings, name="settings"),
     path("copy/", courses.copy_for_new_term, name="copy"),
+    path("delete/", deleting.delete_course, name="delete"),
+    path("restore/", deleting.restore, name="restore"),
     path("teachers/", courses.add_teacher, name="add_teacher"),
     path("teachers/<int:user_id>/remove/", courses.remove_teacher, name="remove_teacher"),
     path("topics/", lists.index, {"kind": lists.TOPICS}, name="topics"),
@@ -34,6 +36,7 @@ pages: list[URLPattern | URLResolver] = [
     path("join/<str:code>/", entering.join, name="join"),
     path("welcome/<str:code>/", entering.welcome, name="welcome"),
     path("invitations/<uuid:enrolment_id>/", home.invitation, name="invitation"),
+    path("courses/deleted/", deleting.recently_deleted, name="deleted"),
     path("courses/new/", courses.create, name="create"),
     path("courses/<uuid:course_id>/", include(in_a_course)),
     path("students/<uuid:enrolment_id>/", include(about_a_student)),

@@ -1,5 +1,6 @@
 """The kinds of background work. Each app registers its own when it starts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
@@ -17,6 +18,8 @@ class JobKind:
 
 
 job_kinds: dict[str, JobKind] = {}
+# Each takes a job's subject, and says whether the job must stand still until `release_held_jobs`.
+job_holds: list[Callable[[str], bool]] = []
 
 
 def register_job(

@@ -43,6 +43,10 @@ def finish(job: Job) -> None:
     _held(job).update(state=Job.State.DONE, progress=1, stamp=job.stamp, cause="", finished_at=timezone.now())
 
 
+def hold(job: Job) -> None:
+    _held(job).update(state=Job.State.HELD)
+
+
 def fail(job: Job, words: str, cause: str = "") -> None:
     _held(job).update(state=Job.State.FAILED, error=words.replace("\0", ""), cause=cause, finished_at=timezone.now())
 

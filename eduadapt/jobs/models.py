@@ -16,6 +16,7 @@ class Job(models.Model):
     class State(models.TextChoices):
         WAITING = "waiting", _("Waiting")
         RUNNING = "running", _("Running")
+        HELD = "held", _("Held: its subject is deleted")
         DONE = "done", _("Done")
         FAILED = "failed", _("Failed")
 

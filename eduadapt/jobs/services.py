@@ -30,3 +30,11 @@ def request_job(kind: str, subject: str, *, delay: float = 0) -> Job:
         statement = _ADD_OR_MERGE.format(columns=", ".join(map(str, row)), values=", ".join(["%s"] * len(row)))
         cursor.execute(statement, list(row.values()))
     return Job.objects.get(kind=kind, subject=subject, state=Job.State.WAITING)
+
+
+@transaction.atomic
+def release_held_jobs() -> None:
+    """Those that must still stand still are held again when their turn comes."""
+    for job in Job.objects.filter(state=Job.State.HELD).order_by("kind", "subject"):
+        request_job(job.kind, job.subject)
+        job.delete()

@@ -35,6 +35,11 @@ class PortraitsConfig(AppConfig):
             every=timedelta(hours=1),
         )
         registry.course_copiers.append(predicting.copy_forecast)
-        register_job(PREDICT, "eduadapt.portraits.tasks.predicting.predict_passing", queue="long")
+        registry.deletion_listeners.append(predicting.follow_deletion)
+        register_job(
+            PREDICT,
+            "eduadapt.portraits.tasks.predicting.predict_passing",
+            fits="eduadapt.portraits.queries.fitted.PASSING",
+        )
         registry.learner_mergers.append(tables.merge_rows)
         register_job(IMPORT_TABLES, "eduadapt.portraits.tasks.tables.import_tables", queue="long")

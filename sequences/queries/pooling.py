@@ -19,7 +19,8 @@ class Pool:
 
 def pool_of(series: UUID) -> Pool | None:
     """None until someone who holds a handout has a posttest."""
-    studies = list(Study.objects.filter(series=series).exclude(allocations=None).select_related("activity"))
+    live = Study.objects.filter(series=series, activity__course__deleted_at=None)
+    studies = list(live.exclude(allocations=None).select_related("activity"))
     held = [(each, each.allocation) for study in studies for each in participants_of(study) if each.allocation]
     # A student who takes the study twice counts where they first finished it: after that they know the units.
     held.sort(key=lambda pair: (pair[0].posttest is None, pair[1].created_at, pair[1].pk))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -107,4 +107,13 @@ def delete_study(study: Study) -> None:
     lock(study)
     if study.allocations.exists():
         raise ValidationError(_("Students hold its handouts, so it cannot be deleted. You can make it a draft again."))
+    if study.scores.exists():
+        raise ValidationError(_("It has imported scores. Remove those first, or make it a draft again."))
     study.activity.delete()
+
+
+def keep_tests_of_studies(activity: Activity) -> None:
+    """Without its test, a study would let students past that step, which no restoring could undo."""
+    if study := Study.objects.filter(Q(pretest=activity) | Q(posttest=activity)).first():
+        message = _("The study “%(study)s” uses this quiz. Choose another test there first.")
+        raise ValidationError(message % {"study": study})

@@ -1,21 +1,51 @@
-"""Record who did what to whose account."""
+"""Record who did what to whom."""
 
 from collections.abc import Iterable
+from typing import Protocol
+from uuid import UUID
 
-from eduadapt.accounts.models import AuditEntry, User
+from eduadapt.accounts.models import AuditEntry, Learner, User
 
 Action = AuditEntry.Action
+Subject = User | Learner | None
 
 
-def record(actor: User, action: Action, subjects: Iterable[User | None], detail: str = "") -> None:
-    AuditEntry.objects.bulk_create(
-        AuditEntry(
-            action=action,
-            actor=actor,
-            actor_name=actor.username,
-            subject=subject,
-            subject_name=subject.username if subject else "",
-            detail=detail,
+class Place(Protocol):
+    """A course, which this layer cannot import."""
+
+    @property
+    def pk(self) -> UUID: ...
+
+    @property
+    def title(self) -> str: ...
+
+
+def record(
+    actor: User | None, action: Action, subjects: Iterable[Subject], detail: str = "", *, course: Place | None = None
+) -> None:
+    """Write one entry for each subject. With no actor, the site itself acted. `detail` must name nobody else."""
+    record_each(actor, action, [(subject, detail) for subject in subjects], course=course)
+
+
+def record_each(
+    actor: User | None, action: Action, details: list[tuple[Subject, str]], *, course: Place | None = None
+) -> None:
+    learners = [subject for subject, _detail in details if isinstance(subject, Learner)]
+    accounts = User.objects.only("username").in_bulk({each.user_id for each in learners if each.user_id})
+    entries = []
+    for subject, detail in details:
+        account = accounts.get(subject.user_id) if isinstance(subject, Learner) else subject
+        entries.append(
+            AuditEntry(
+                action=action,
+                actor=actor,
+                actor_name=actor.username if actor else "",
+                subject=account,
+                subject_name=account.username if account else "",
+                learner_id=subject.pk if subject and not account else None,
+                course_id=course.pk if course else None,
+                course_title=course.title if course else "",
+                detail=detail,
+            )
         )
-        for subject in subjects
-    )
+    AuditEntry.objects.bulk_create(entries)

@@ -1,6 +1,7 @@
 import uuid
 import zoneinfo
 from functools import cache
+from typing import ClassVar
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator
@@ -30,7 +31,17 @@ def validate_time_zone(name: str) -> None:
         raise ValidationError(_("Name a time zone, such as Europe/London."))
 
 
+class LiveCourses(models.Manager["Course"]):
+    def get_queryset(self) -> models.QuerySet["Course"]:
+        return super().get_queryset().filter(deleted_at=None)
+
+
 class Course(models.Model):
+    """A deleted course has no teachers and no active students, so every query that asks who may see it finds nobody.
+
+    A deleted activity waits in a deleted course of its own, whose `taken_from` is where it belongs.
+    """
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     title = models.CharField(_("title"), max_length=150)
     starts_on = models.DateField(_("term starts"), null=True, blank=True)
@@ -38,6 +49,12 @@ class Course(models.Model):
     time_zone = models.CharField(_("time zone"), max_length=64, default="UTC", validators=[validate_time_zone])
     teachers = models.ManyToManyField(User, related_name="courses_taught")
     copied_from = models.ForeignKey("self", null=True, blank=True, on_delete=models.SET_NULL, related_name="copies")
+    deleted_at = models.DateTimeField(null=True, blank=True, editable=False)
+    former_teachers = models.ManyToManyField(User, editable=False, related_name="+", help_text="While it is deleted.")
+    taken_from = models.ForeignKey("self", null=True, editable=False, on_delete=models.CASCADE, related_name="+")
+
+    objects: ClassVar[LiveCourses] = LiveCourses()
+    with_deleted: ClassVar[models.Manager["Course"]] = models.Manager()
 
     def __str__(self) -> str:
         return self.title
@@ -85,6 +102,7 @@ class Enrolment(models.Model):
         INVITED = "invited", _("Invited")
         ACTIVE = "active", _("Enrolled")
         WITHDRAWN = "withdrawn", _("Withdrawn")
+        SHELVED = "shelved", _("Enrolled in a deleted course")
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="enrolments")

@@ -41,7 +41,8 @@ def enrolment_for_teacher(user: Visitor, enrolment_id: UUID) -> Enrolment:
 
 
 def invitation_for(user: Visitor, enrolment_id: UUID) -> Enrolment:
-    return get_object_or_404(Enrolment, pk=enrolment_id, learner__user=_id(user), status=Enrolment.Status.INVITED)
+    invitations = Enrolment.objects.filter(status=Enrolment.Status.INVITED, course__deleted_at=None)
+    return get_object_or_404(invitations, pk=enrolment_id, learner__user=_id(user))
 
 
 def _id(user: Visitor) -> int:

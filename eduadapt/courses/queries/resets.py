@@ -1,7 +1,7 @@
 """Whose password a teacher may reset. Whoever holds a sign-in code can become that student, and see all they see."""
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from eduadapt import registry
 from eduadapt.accounts.models import ExternalId, SignInCode, User
@@ -21,8 +21,13 @@ def resettable_by(teacher: User) -> QuerySet[User]:
     return User.objects.filter(
         Exists(places),
         ~Exists(places.exclude(course__in=courses)),
-        ~Exists(results.exclude(activity__in=Activity.objects.filter(course__in=courses))),
+        ~Exists(
+            results.exclude(
+                activity__in=Activity.objects.filter(Q(course__in=courses) | Q(course__taken_from__in=courses))
+            )
+        ),
         ~Exists(from_other_systems),
+        ~Exists(Course.with_deleted.filter(former_teachers=OuterRef("pk"))),
         *(~Exists(guarded().filter(pk=OuterRef("pk"))) for guarded in registry.guarded_accounts),
         courses_taught=None,
         is_active=True,

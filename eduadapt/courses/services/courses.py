@@ -13,7 +13,7 @@ from eduadapt.courses.services.naming import named
 @transaction.atomic
 def create_course(teacher: User, course: Course, group_names: list[str]) -> Course:
     course.save()
-    course.teachers.add(teacher)
+    add_teacher(teacher, course, teacher)
     named(Group, course, group_names)
     return course
 
@@ -21,7 +21,7 @@ def create_course(teacher: User, course: Course, group_names: list[str]) -> Cour
 @transaction.atomic
 def add_teacher(actor: User, course: Course, teacher: User) -> None:
     course.teachers.add(teacher)
-    audit.record(actor, audit.Action.TEACHER_ADDED, [teacher], course.title)
+    audit.record(actor, audit.Action.TEACHER_ADDED, [teacher], course=course)
 
 
 @transaction.atomic
@@ -31,4 +31,4 @@ def remove_teacher(actor: User, course: Course, teacher: User) -> None:
     if not course.teachers.exclude(pk=teacher.pk).filter(is_active=True).exists():
         raise ValidationError(_("A course needs a teacher. Add another one first."))
     course.teachers.remove(teacher)
-    audit.record(actor, audit.Action.TEACHER_REMOVED, [teacher], course.title)
+    audit.record(actor, audit.Action.TEACHER_REMOVED, [teacher], course=course)

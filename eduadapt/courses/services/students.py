@@ -6,13 +6,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from eduadapt import registry
-from eduadapt.accounts.models import ExternalId, User
+from eduadapt.accounts.models import AuditEntry, ExternalId, Learner, User
 from eduadapt.accounts.services import audit
 from eduadapt.accounts.services.codes import issue_codes
 from eduadapt.accounts.services.users import change_account
 from eduadapt.courses.models import Assignment, Course, Enrolment, Group, Result
 from eduadapt.courses.queries.resets import may_reset, never_signed_in, waiting_for_a_slip
 from eduadapt.courses.queries.work import FINISHED
+from eduadapt.courses.services.deleting import with_deleted_activities
 from eduadapt.courses.services.joining import drop_invitations
 
 Status = Enrolment.Status
@@ -28,13 +29,13 @@ def move(enrolments: list[Enrolment], group: Group | None) -> None:
 def withdraw(teacher: User, course: Course, enrolments: list[Enrolment]) -> None:
     drop_invitations(course, enrolments)
     changed = _change_status(enrolments, Status.ACTIVE, Status.WITHDRAWN)
-    audit.record(teacher, audit.Action.WITHDRAWN, changed, course.title)
+    audit.record(teacher, audit.Action.WITHDRAWN, changed, course=course)
 
 
 @transaction.atomic
 def readmit(teacher: User, course: Course, enrolments: list[Enrolment]) -> None:
     changed = _change_status(enrolments, Status.WITHDRAWN, Status.ACTIVE)
-    audit.record(teacher, audit.Action.READMITTED, changed, course.title)
+    audit.record(teacher, audit.Action.READMITTED, changed, course=course)
 
 
 def reset_password(teacher: User, enrolment: Enrolment) -> None:
@@ -63,12 +64,13 @@ def merge(teacher: User, *, duplicate: Enrolment, keep: Enrolment) -> None:
     if old.user and not new.user:
         raise ValidationError(_("Keep the student who has an account, or they could not open the course."))
 
-    for merger in registry.learner_mergers:
-        merger(course.pk, old.pk, new.pk)
-    _move_results(course, duplicate, keep)
-    given = Assignment.objects.filter(activity__course=course)
-    given.filter(learner=old, activity__in=given.filter(learner=new).values("activity")).delete()
-    given.filter(learner=old).update(learner=new)
+    with with_deleted_activities(course):
+        for merger in registry.learner_mergers:
+            merger(course.pk, old.pk, new.pk)
+        _move_results(course, duplicate, keep)
+        given = Assignment.objects.filter(activity__course=course)
+        given.filter(learner=old, activity__in=given.filter(learner=new).values("activity")).delete()
+        given.filter(learner=old).update(learner=new)
     ExternalId.objects.filter(learner=old, source=course.roster_source).update(learner=new)
 
     for field in ("group", "listed_name", "listed_username", "listed_email"):
@@ -78,10 +80,11 @@ def merge(teacher: User, *, duplicate: Enrolment, keep: Enrolment) -> None:
     keep.save()
     was_never_used = never_signed_in(teacher, course).filter(pk=old.user_id or 0).exists()
     duplicate.delete()
-    detail = f"{course.title}: {old} ({old.user.username if old.user else old.pk}) into {new}"
-    audit.record(teacher, audit.Action.MERGED, [old.user, new.user] if old.user else [new.user], detail)
+    audit.record_each(teacher, audit.Action.MERGED, [(old, "The duplicate"), (new, "The one kept")], course=course)
     # No one could ever sign in to it now, and a later roster would invite it.
     if old.user and was_never_used and not old.enrolments.exists():
+        # Its username is this student's name, which their erasure must still find.
+        AuditEntry.objects.filter(subject=old.user).update(subject=new.user)
         old.user.delete()
 
 
@@ -97,10 +100,10 @@ def _move_results(course: Course, duplicate: Enrolment, keep: Enrolment) -> None
             result.save()
 
 
-def _change_status(enrolments: list[Enrolment], old: str, new: str) -> list[User | None]:
+def _change_status(enrolments: list[Enrolment], old: str, new: str) -> list[Learner]:
     changing = [each for each in enrolments if each.status == old]
     Enrolment.objects.filter(pk__in=[each.pk for each in changing], status=old).update(status=new)
-    return [each.learner.user for each in changing]
+    return [each.learner for each in changing]
 
 
 def _own_account(teacher: User, enrolment: Enrolment) -> User:

@@ -83,7 +83,11 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _open_join_code(text: str) -> JoinCode | None:
-    return JoinCode.objects.select_related("course", "group").filter(code=text, is_open=True).first()
+    return (
+        JoinCode.objects.select_related("course", "group")
+        .filter(code=text, is_open=True, course__deleted_at=None)
+        .first()
+    )
 
 
 def look_up_code(request: HttpRequest, typed: str, find: Callable[[str], Code | None]) -> Code:

@@ -14,6 +14,7 @@ from eduadapt.accounts.models import User
 from eduadapt.accounts.queries import signed_in
 from eduadapt.courses.models import Enrolment
 from eduadapt.courses.queries.access import invitation_for
+from eduadapt.courses.queries.deleted import restorable_by
 from eduadapt.courses.queries.progress import current_work
 from eduadapt.courses.queries.work import to_do_list
 from eduadapt.courses.services import joining
@@ -23,7 +24,8 @@ Status = Enrolment.Status
 
 def home(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    places = Enrolment.objects.filter(learner__user=user).select_related("course", "group").order_by("course__title")
+    places = Enrolment.objects.filter(learner__user=user, course__deleted_at=None)
+    places = places.select_related("course", "group").order_by("course__title")
     enrolled = [each for each in places if each.status == Status.ACTIVE]
     students = Count("enrolments", filter=Q(enrolments__status=Status.ACTIVE))
     taught = sorted(user.courses_taught.annotate(size=students), key=lambda each: (each.has_ended, each.title))
@@ -38,6 +40,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "notices": registry.notices_for(taught),
         "progress": current_work([course for course in taught if not course.has_ended]),
         "is_student": bool(enrolled) or not has_role,
+        "has_deleted": (has_role or not enrolled) and restorable_by(user).exists(),
         "chores": registry.chores,
         "other_teachers": user.is_superuser and User.objects.filter(is_teacher=True).exclude(pk=user.pk).count(),
     }

@@ -1,6 +1,7 @@
 """What a course predicts, the model that the worker learnt for it, and each student's risk."""
 
 from functools import cached_property
+from typing import ClassVar
 
 from django.db import models
 from django.utils.translation import gettext
@@ -13,6 +14,20 @@ from eduadapt.portraits.models.tables import ImportedRow, ImportedTable
 # Chances of passing.
 AT_RISK_UNDER = 0.5
 BORDERLINE_UNDER = 0.75
+
+
+class LiveForecasts(models.Manager["Forecast"]):
+    """Without those of a deleted course, or about a deleted quiz."""
+
+    def get_queryset(self) -> models.QuerySet["Forecast"]:
+        # Subqueries, since locking a row locks all that is joined to it.
+        deleted = Course.with_deleted.exclude(deleted_at=None)
+        return (
+            super()
+            .get_queryset()
+            .exclude(course__in=deleted)
+            .exclude(quiz__in=Activity.objects.filter(course__in=deleted))
+        )
 
 
 class Forecast(models.Model):
@@ -32,6 +47,9 @@ class Forecast(models.Model):
     options = models.JSONField(default=dict, blank=True)
     uses_sensitive = models.BooleanField(default=False)
     changed_at = models.DateTimeField(auto_now=True)
+
+    objects: ClassVar[LiveForecasts] = LiveForecasts()
+    with_deleted: ClassVar[models.Manager["Forecast"]] = models.Manager()
 
     def __str__(self) -> str:
         """The outcome, in words."""

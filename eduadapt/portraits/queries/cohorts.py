@@ -57,7 +57,8 @@ def training_set(forecast: Forecast, now: datetime) -> TrainingSet:
     this_class, cohorts = _this_class(forecast, now)
     moment = this_class.outcome_began or now
     day = (moment.astimezone(ZoneInfo(course.time_zone)).date() - course.starts_on).days if course.starts_on else None
-    tables = list(forecast.histories.order_by("-published_at").prefetch_related("columns"))
+    histories = forecast.histories.filter(course__deleted_at=None)
+    tables = list(histories.order_by("-published_at").prefetch_related("columns"))
     cohorts += [_past_course(forecast, past, day, now) for past in forecast.past_courses.order_by("-starts_on", "pk")]
     cohorts += [_history(forecast, table, inf if day is None else day) for table in tables]
     # Another course's table may name students whom this course's teachers never taught.

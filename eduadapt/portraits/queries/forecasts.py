@@ -33,7 +33,7 @@ def forecast_of(course: Course) -> Forecast | None:
 def model_of(course: Course) -> PassModel | None:
     """Without the parts that only the worker reads, which may be megabytes."""
     models = PassModel.objects.select_related("forecast__quiz").defer("predictor", "held_out")
-    return models.filter(forecast__course=course).first()
+    return models.filter(forecast__in=Forecast.objects.filter(course=course)).first()
 
 
 @dataclass
@@ -71,7 +71,7 @@ class Offer:
     def tables(self) -> list[ImportedTable]:
         """About past students or about a class, newest first."""
         chosen = Forecast.histories.through.objects.filter(forecast__course=self.course).values("importedtable")
-        tables = ImportedTable.objects.filter(Q(course__in=self.taught) | Q(pk__in=chosen))
+        tables = ImportedTable.objects.filter(Q(course__in=self.taught) | Q(pk__in=chosen), course__deleted_at=None)
         published = tables.exclude(published_at=None).order_by("-published_at")
         return list(published.select_related("course").prefetch_related("columns"))
 

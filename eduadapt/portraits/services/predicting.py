@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 
 from eduadapt.courses.copies import Copying, duplicate
-from eduadapt.courses.models import Course
+from eduadapt.courses.models import Activity, Course
 from eduadapt.jobs.services import request_job
-from eduadapt.portraits.models import Forecast, ImportedTable, PassModel
+from eduadapt.portraits.models import Forecast, ImportedTable, PassModel, PastPortrait
 from eduadapt.portraits.queries.forecasts import PREDICT
 
 OUTCOME_FIELDS = ("quiz_id", "band", "column", "pass_mark", "passing_values", "failing_values")
@@ -27,7 +28,7 @@ def set_forecast(
     """`choices` are fields of `Forecast`: `quiz`, `band` and `band_number`, or `column`. The rest have defaults."""
     Course.objects.select_for_update(no_key=True).get(pk=course.pk)
     forecast = Forecast(course=course, **choices)
-    if before := Forecast.objects.filter(course=course).first():
+    if before := Forecast.with_deleted.filter(course=course).first():
         forecast.pk = before.pk
         # Chances of another outcome are neither to be shown as this one's nor to be compared with them.
         if any(getattr(before, name) != getattr(forecast, name) for name in OUTCOME_FIELDS):
@@ -47,3 +48,11 @@ def copy_forecast(copying: Copying) -> None:
         forecast.past_courses.set([*original.past_courses.all(), copying.source])
         forecast.histories.set(original.histories.all())
         request_prediction(copying.target)
+
+
+def follow_deletion(course: Course, activities: QuerySet[Activity]) -> None:
+    """Predict again wherever this course is part of the history."""
+    PastPortrait.objects.filter(course=course).delete()
+    learning = Forecast.objects.filter(Q(past_courses=course) | Q(histories__course=course))
+    for course_id in sorted(set(learning.values_list("course", flat=True))):
+        request_job(PREDICT, str(course_id))

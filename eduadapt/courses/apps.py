@@ -1,0 +1,14 @@
+from datetime import timedelta
+
+from django.apps import AppConfig
+
+
+class CoursesConfig(AppConfig):
+    name = "eduadapt.courses"
+
+    def ready(self) -> None:
+        from eduadapt.courses.queries.deleted import PURGE, is_about_deleted
+        from eduadapt.jobs.kinds import job_holds, register_job
+
+        job_holds.append(is_about_deleted)
+        register_job(PURGE, "eduadapt.courses.purging.purge_deleted", can_wait=True, every=timedelta(days=1))
