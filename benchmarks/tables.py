@@ -1,4 +1,4 @@
-"""Time the import of a table of facts and the gradebook, on simulated students.
+"""Time the import of a table of facts, on simulated students.
 
     python -m benchmarks.tables [--past 30000] [--columns 50]
 
@@ -12,10 +12,7 @@ import resource
 import tempfile
 import time
 from collections.abc import Callable
-from statistics import median
 from typing import Any
-
-QUIZZES = 20
 
 
 def cpu(work: Callable[[], Any]) -> tuple[float, Any]:
@@ -74,34 +71,6 @@ def time_import(about: str, students: int, columns: int) -> str:
     )
 
 
-def time_gradebook(students: int) -> str:
-    from django.utils import timezone
-
-    from eduadapt.accounts.models import Learner
-    from eduadapt.courses.models import Activity, Assignment, Enrolment, Result
-
-    (course, client), chance = new_course(), random.Random(0)
-    learners = Learner.objects.bulk_create(Learner(name=f"Student {at}") for at in range(students))
-    Enrolment.objects.bulk_create(Enrolment(course=course, learner=learner) for learner in learners)
-    for number in range(QUIZZES):
-        quiz = Activity.objects.create(course=course, kind="quiz", title=f"Quiz {number + 1}", link="/")
-        Assignment.objects.create(activity=quiz, due_at=timezone.now())
-        results = [Result(activity=quiz, learner=each, out_of=20) for each in learners if chance.random() < 0.95]
-        for result in results:
-            result.score, result.is_exact = chance.randrange(21), chance.random() < 0.8
-            result.band_number = int(result.score // 7)
-            result.band = ("Low", "Middle", "High")[result.band_number]
-            result.confidence = None if result.is_exact else chance.uniform(0.8, 1)
-        Result.objects.bulk_create(results)
-    address = f"/courses/{course.pk}/gradebook/"
-    calls = [cpu(lambda: client.get(address)) for _ in range(9)]
-    if b"Quiz 20" not in calls[0][1].content:
-        raise SystemExit("The gradebook did not open.")
-    as_csv, as_xlsx = (cpu(lambda each=each: client.get(address, {"download": each}))[0] for each in ("csv", "xlsx"))  # type: ignore[misc]
-    page = 1000 * median(seconds for seconds, _page in calls)
-    return f"Gradebook of {students} × {QUIZZES}: page {page:.0f} ms, CSV {as_csv:.2f} s, XLSX {as_xlsx:.2f} s"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--past", type=int, default=30_000)
@@ -115,8 +84,6 @@ def main() -> None:
 
         django.setup()
         call_command("migrate", verbosity=0)
-        for students in (30, 300, 3000):
-            print(time_gradebook(students), flush=True)
         for about, students in (("class", 300), ("class", 3000), ("past", options.past)):
             print(time_import(about, students, options.columns), flush=True)
 

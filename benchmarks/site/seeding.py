@@ -13,7 +13,6 @@ django.setup()
 
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
-from django.test import Client
 
 from assessment.drafts import Draft
 from assessment.importing.points_table import read_points_table
@@ -24,6 +23,7 @@ from assessment.services.questions import create_questions
 from assessment.services.quizzes import add_questions, create_quiz
 from assessment.services.uploads import import_table
 from benchmarks.site import course as simulated
+from benchmarks.site.sessions import signed_in
 from eduadapt.accounts.models import Learner, User
 from eduadapt.courses.models import Assignment, Course, Enrolment
 from eduadapt.jobs.models import Job
@@ -32,12 +32,6 @@ from eduadapt.jobs.running import run_waiting_jobs
 FULL_TEST_LENGTH = 6
 # Enough that a training lasts some seconds.
 UNTRAINED_LENGTH, UNTRAINED_PAST_STUDENTS = 30, 300
-
-
-def _signed_in(user: User) -> dict[str, str]:
-    client = Client()
-    client.force_login(user)
-    return {name: cookie.value for name, cookie in client.cookies.items()}
 
 
 def _quiz(course: Course, title: str, length: int, past_students: int, **options: object) -> Quiz:
@@ -78,8 +72,8 @@ def seed(students: int, questions: int, past_students: int) -> simulated.Course:
     untrained = _quiz(course, "Untrained quiz", UNTRAINED_LENGTH, UNTRAINED_PAST_STUDENTS)
     Job.objects.filter(kind=LEARN, subject=str(untrained.pk)).delete()
     course_id, adaptive_id, full_id, untrained_id = (str(each.pk) for each in (course, adaptive, full, untrained))
-    cookies = [_signed_in(user) for user in users]
-    return simulated.Course(course_id, adaptive_id, full_id, untrained_id, _signed_in(teacher), cookies)
+    cookies = [signed_in(user) for user in users]
+    return simulated.Course(course_id, adaptive_id, full_id, untrained_id, signed_in(teacher), cookies)
 
 
 if __name__ == "__main__":

@@ -58,17 +58,21 @@ class Student:
         self._level = self._chance.gauss()
         self.gives_up = False
 
-    def sit(self, quiz: str) -> None:
-        """From the quiz's page to the result."""
+    def start(self, quiz: str) -> tuple[str, Reply]:
+        """From the quiz's page to the attempt's address and its first question."""
         self._insist(partial(self._visitor.get, f"/quizzes/{quiz}/"), 200, 302)
         path = self._insist(partial(self._visitor.post, f"/quizzes/{quiz}/start/", {}), 302).headers["Location"]
-        page = self._insist(partial(self._visitor.get, path), 200)
+        return path, self._insist(partial(self._visitor.get, path), 200)
+
+    def sit(self, quiz: str) -> None:
+        """From the quiz's page to the result."""
+        path, page = self.start(quiz)
         while "Reload" not in page.headers:
-            page = self._answer(path, page) if "question" in page.hidden_fields else self._send(path, {"submit": ""})
+            page = self.answer(path, page) if "question" in page.hidden_fields else self._send(path, {"submit": ""})
         self._ledger.finished_attempts.append(path.split("/")[2])
         self._insist(partial(self._visitor.get, path), 200)
 
-    def _answer(self, path: str, page: Reply) -> Reply:
+    def answer(self, path: str, page: Reply) -> Reply:
         fields = page.hidden_fields
         number, length = map(int, STEM.findall(page.text)[0])
         knows = self._chance.random() < chance_of_knowing(self._level, number, length)

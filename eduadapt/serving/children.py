@@ -8,6 +8,9 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+# Each thread of a web process keeps a database connection. Python runs one at a time, so a few cover the waits.
+THREADS = 3
+
 
 def load_site() -> Callable[..., Any]:
     _follow_parent()

@@ -31,8 +31,7 @@ def serve(reserved: socket.socket, *, processes: int, on_ready: Callable[[], Non
         interface=Interfaces.WSGI,
         websockets=False,
         workers=processes,
-        # Each thread keeps a database connection. Python runs one at a time, so a few are enough to cover waits.
-        blocking_threads=3,
+        blocking_threads=children.THREADS,
         blocking_threads_idle_timeout=600,
         backpressure_timeout=10_000,
         respawn_failed_workers=True,
