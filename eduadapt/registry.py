@@ -146,7 +146,9 @@ class Personal:
     # and erased. Where it does not, the row is their work for others: the export lists it, and it stays, unsigned.
     by: str = ""
     along: str = ""  # cascades that take the row with a person although it is not theirs, so it is not exported
+    about: str = ""  # relations that do not cascade, although the row is theirs: it is exported whole, and stays
     secret: str = ""  # fields that no export holds
+    names_in: str = ""  # text that may name anybody, from which an erased person's names are struck
     title: "StrOrPromise" = ""  # by default the model's plural name
     found_by: str = ""  # fields that an administrator searches
     also: "Callable[[Person], Q] | None" = None  # rows that are theirs with no foreign key to say so
