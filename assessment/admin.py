@@ -3,7 +3,9 @@
 from django.contrib import admin
 
 from assessment import models
+from assessment.queries.readiness import LEARN
 from eduadapt.admin_base import HistoryAdmin
+from eduadapt.jobs.admin import FittedAdmin
 
 
 @admin.register(models.Question)
@@ -47,7 +49,8 @@ class QuizItemAdmin(HistoryAdmin):
 
 
 @admin.register(models.RoutingModel)
-class RoutingModelAdmin(HistoryAdmin):
+class RoutingModelAdmin(FittedAdmin):
+    job_kind, subject_field = LEARN, "quiz"
     list_display = ["__str__", "quiz", "agreement", "created_at"]
     list_select_related = ["quiz__activity"]
     exclude = ["items", "routers"]

@@ -52,7 +52,7 @@ class CurriculaConfig(AppConfig):
         rule_listeners.append(request_recheck)
         registry.home_panels.append(student_panel)
         registry.demo_builders.append("curricula.demo.programme.build")
-        register_job(TRAIN, "curricula.tasks.training.train_estimates")
+        register_job(TRAIN, "curricula.tasks.training.train_estimates", fits="curricula.queries.fitted.ESTIMATES")
         register_job(VALIDATE, "curricula.tasks.training.validate_estimates", can_wait=True)
         rule_listeners.append(train_after_rules)
         post_save.connect(train_after_answers, "sequences.Reply")

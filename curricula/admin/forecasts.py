@@ -3,11 +3,14 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from curricula.models import EstimateVersion, Estimator, StudentProfile
+from curricula.queries.trained import TRAIN
 from eduadapt.admin_base import HistoryAdmin
+from eduadapt.jobs.admin import FittedAdmin
 
 
 @admin.register(EstimateVersion)
-class EstimateVersionAdmin(HistoryAdmin):
+class EstimateVersionAdmin(FittedAdmin):
+    job_kind, subject_field = TRAIN, "programme"
     list_display = ["programme", "trained_at", "graded_students", "former_students"]
     list_select_related = ["programme"]
     search_fields = ["programme__title"]

@@ -1,11 +1,14 @@
 from django.contrib import admin
 
 from eduadapt.admin_base import HistoryAdmin
+from eduadapt.jobs.admin import FittedAdmin
 from feedback import models
+from feedback.queries.learnt import TRAIN_TOPICS
 
 
 @admin.register(models.TopicSet)
-class TopicSetAdmin(HistoryAdmin):
+class TopicSetAdmin(FittedAdmin):
+    job_kind, subject_field = TRAIN_TOPICS, "library"
     list_display = ["library", "language", "trained_on", "trained_at"]
     list_select_related = ["library__course", "library__owner"]
     search_fields = ["library__course__title", "library__owner__name"]

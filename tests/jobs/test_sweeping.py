@@ -71,5 +71,5 @@ def test_only_jobs_that_finished_long_ago_are_pruned():
     Job.objects.create(subject="old", state="done", finished_at=long_ago)
     Job.objects.create(subject="recent", state="failed", finished_at=timezone.now())
     Job.objects.create(subject="waiting", requested_at=long_ago)
-    prune()
+    prune(None)
     assert set(Job.objects.values_list("subject", flat=True)) == {"recent", "waiting"}

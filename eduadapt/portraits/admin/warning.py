@@ -1,7 +1,9 @@
 from django.contrib import admin
 
 from eduadapt.admin_base import HistoryAdmin
+from eduadapt.jobs.admin import FittedAdmin
 from eduadapt.portraits.models import Forecast, PassModel, Risk
+from eduadapt.portraits.queries.forecasts import PREDICT
 
 
 @admin.register(Forecast)
@@ -12,7 +14,8 @@ class ForecastAdmin(HistoryAdmin):
 
 
 @admin.register(PassModel)
-class PassModelAdmin(HistoryAdmin):
+class PassModelAdmin(FittedAdmin):
+    job_kind, subject_field = PREDICT, "forecast__course"
     list_display = ["__str__", "trained_at", "predicted_at"]
     list_select_related = ["forecast__course"]
     search_fields = ["forecast__course__title"]

@@ -1,9 +1,12 @@
+from datetime import time
+
 from django.urls import reverse
 from django.utils import timezone
 
 from eduadapt.courses.services.assigning import assign
 from eduadapt.jobs.models import Job
 from eduadapt.jobs.running import run_waiting_jobs
+from eduadapt.jobs.services import request_job
 from eduadapt.portraits import facts
 from eduadapt.portraits.models import Note
 from eduadapt.portraits.queries.portraits import stored_table
@@ -88,11 +91,18 @@ def test_results_ask_for_a_later_refresh_which_a_page_brings_forward(course, stu
     assert keep_fresh(course).is_pending
 
 
-def test_portraits_are_refreshed_each_day_until_the_term_ends(course, student):
-    first = refreshed(course).moment
-    Job.objects.filter(kind=DAILY).update(state="waiting", subject=f"{course.pk} {days_ago(1).date()}")
+def test_portraits_are_refreshed_once_each_morning_until_the_term_ends(course, student, monkeypatch):
+    def is_refreshed():
+        before = stored_table(course).moment
+        request_job(DAILY, "")
+        run_waiting_jobs()
+        return stored_table(course).moment > before
+
+    monkeypatch.setattr("eduadapt.portraits.tasks.refreshing.EARLY_MORNING", time(0))
+    refreshed(course)
+    course.portraits.update(moment=days_ago(1))
+    assert [is_refreshed(), is_refreshed()] == [True, False]
+    course.portraits.update(moment=days_ago(1))
     course.ends_on = days_ago(2).date()
     course.save()
-    run_waiting_jobs()
-    assert stored_table(course).moment > first
-    assert Job.objects.filter(kind=DAILY).count() == 1
+    assert not is_refreshed()
