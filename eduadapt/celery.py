@@ -1,16 +1,46 @@
 """The Celery app, which `celery -A eduadapt worker` finds. Only workers import it."""
 
+import logging
 import os
+import ssl
+import sys
+from typing import Any
 
 import django
-from celery import Celery
+from celery import Celery, signals
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from kombu import Queue
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "eduadapt.settings")
-django.setup()
+# Celery puts these before our own settings, so another program's would send our jobs to its broker.
+for _name in ("CELERY_BROKER_URL", "CELERY_BROKER_READ_URL", "CELERY_BROKER_WRITE_URL", "CELERY_RESULT_BACKEND"):
+    os.environ.pop(_name, None)
+try:
+    django.setup()
+except ImproperlyConfigured as error:
+    sys.exit(str(error))
 
 from eduadapt.jobs.tasks import Sweeper  # noqa: E402
+from eduadapt.logs import PrivateFormatter  # noqa: E402
+from eduadapt.serving.joining import join_site_when_ready  # noqa: E402
+
+
+@signals.worker_init.connect
+def _join(**signal: Any) -> None:
+    try:
+        join_site_when_ready()
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+
+
+@signals.after_setup_logger.connect
+@signals.after_setup_task_logger.connect
+def _keep_private(logger: logging.Logger, **signal: Any) -> None:
+    """Celery replaces Django's handlers with its own."""
+    for handler in logger.handlers:
+        handler.setFormatter(PrivateFormatter())
+
 
 app = Celery("eduadapt")
 app.set_default()
@@ -30,7 +60,10 @@ if settings.REDIS_URL:
     app.conf.update(
         broker_url=settings.REDIS_URL,
         broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": 5, "global_keyprefix": "eduadapt:"},
-        # Together these stop a busy worker from holding a message that an idle one could run.
+        # Left alone, kombu would accept any certificate.
+        broker_use_ssl={"ssl_cert_reqs": ssl.CERT_REQUIRED} if settings.REDIS_URL.startswith("rediss:") else None,
+        # Together these stop a busy worker from holding a message that an idle one could run. Redis sends it again
+        # after an hour, which does no harm: only a waiting job can be claimed.
         task_acks_late=True,
         worker_prefetch_multiplier=1,
     )

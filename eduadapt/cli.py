@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 
@@ -25,4 +26,7 @@ def main() -> None:
         add_port_option(parser)
         os.environ["EDUADAPT_DEMO_PORT"] = str(parser.parse_known_args()[0].port)
         os.environ["DJANGO_SETTINGS_MODULE"] = "eduadapt.settings"
-    execute_from_command_line(sys.argv)
+    try:
+        execute_from_command_line(sys.argv)
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))

@@ -13,7 +13,7 @@ for _name in ("DATABASE_URL", "REDIS_URL", "EDUADAPT_URL", "EDUADAPT_DEMO_PORT")
 _folder = tempfile.mkdtemp(prefix="eduadapt-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 os.environ["EDUADAPT_HOME"] = _folder
-os.environ["EDUADAPT_SECRET_KEY"] = "only-for-tests"
+os.environ["EDUADAPT_SECRET_KEY"] = "only-for-tests-" * 4
 if _on_postgresql:
     # The `postgresql` fixture starts a server on this port.
     os.environ["DATABASE_URL"] = f"postgres://postgres@127.0.0.1:{free_port()}/postgres"

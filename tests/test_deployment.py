@@ -40,7 +40,11 @@ def test_racing_starts_agree_on_one_key_that_no_other_site_has(tmp_path):
 
 
 def test_a_demo_shares_no_data_key_or_cookie_with_the_real_site(load):
-    real = {"DATABASE_URL": "postgres://127.0.0.1/school", "REDIS_URL": "redis://", "EDUADAPT_SECRET_KEY": "real"}
+    real = {
+        "DATABASE_URL": "postgres://127.0.0.1/school",
+        "REDIS_URL": "redis://",
+        "EDUADAPT_SECRET_KEY": "a real key" * 5,
+    }
     site, demo = load(**real), load(**real, EDUADAPT_DEMO_PORT="8001")
     for name in ("DATABASES", "REDIS_URL", "SECRET_KEY", "SESSION_COOKIE_NAME", "CSRF_COOKIE_NAME", "IS_DEMO"):
         assert site[name] != demo[name]

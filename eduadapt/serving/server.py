@@ -38,6 +38,8 @@ def serve(reserved: socket.socket, *, processes: int, on_ready: Callable[[], Non
         respawn_interval=0,
         workers_kill_timeout=5,
         log_level=LogLevels.error,
+        # Through our own handler, like everything else.
+        log_dictconfig={"loggers": {"_granian": {"propagate": True}}},
     )
     stopped = threading.Event()
     supervisor = threading.Thread(target=_supervise_worker, args=[stopped])

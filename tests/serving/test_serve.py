@@ -50,7 +50,7 @@ def test_the_data_is_private_and_survives_a_restart(tmp_path):
         link = first.link("Create the first administrator")
     with serving(home, port):
         assert status(port, urlsplit(link).path) == 200
-        assert {stat.S_IMODE(path.stat().st_mode) for path in home.iterdir()} == {0o600}
+        assert {stat.S_IMODE(path.stat().st_mode) for path in home.iterdir()} == {0o600, 0o700}
 
 
 @pytest.mark.parametrize(
