@@ -28,6 +28,12 @@ NOISY_ADDRESS_PASSWORDS = 200
 MAX_PASSWORDS_PER_NOISY_ADDRESS = 3
 MAX_CODES_PER_BROWSER = 10
 MAX_CODES_PER_ADDRESS = 1_000
+# Wrong two-factor codes in a row. Then each try waits, first a minute and then twice as long as the last.
+MAX_WRONG_SECOND_FACTORS = 5
+MAX_SECOND_FACTOR_WAIT_SECONDS = 24 * 3600
+# Links that are asked for by mail, in the same minutes as guesses.
+MAX_MAILS_PER_ACCOUNT = 3
+MAX_MAILS_PER_ADDRESS = 100
 
 MAX_UPLOAD_BYTES = 50 * MEGABYTE
 MAX_PICTURE_BYTES = 10 * MEGABYTE

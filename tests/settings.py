@@ -10,6 +10,8 @@ from tests.ports import free_port
 _on_postgresql = os.environ.get("EDUADAPT_TEST_DATABASE") == "postgresql"
 for _name in ("DATABASE_URL", "REDIS_URL", "EDUADAPT_URL", "EDUADAPT_DEMO_PORT"):
     os.environ.pop(_name, None)
+for _name in [name for name in os.environ if name.startswith(("EDUADAPT_MAIL_", "EDUADAPT_OIDC_"))]:
+    del os.environ[_name]
 _folder = tempfile.mkdtemp(prefix="eduadapt-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 os.environ["EDUADAPT_HOME"] = _folder

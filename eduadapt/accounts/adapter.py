@@ -29,5 +29,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
         throttle.note_wrong_password(credentials["username"], address_of(request))
 
+    def get_login_stages(self) -> list[str]:
+        return ["eduadapt.accounts.signing_in.SecondFactorStage"]
+
     def add_message(self, *args: Any, **kwargs: Any) -> None:
         """The header already shows who is signed in."""

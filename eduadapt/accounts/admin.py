@@ -1,5 +1,8 @@
 from typing import Any
 
+from allauth.account.admin import EmailAddress
+from allauth.mfa.admin import Authenticator
+from allauth.socialaccount.admin import SocialAccount, SocialApp, SocialToken
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.db.models import Model
@@ -106,3 +109,14 @@ class SiteSettingsAdmin(admin.ModelAdmin):
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return super().has_add_permission(request) and not SiteSettings.objects.exists()
+
+
+# allauth's own pages would show secrets, and change how someone signs in with no audit entry.
+admin.site.unregister([Authenticator, EmailAddress, SocialAccount, SocialApp, SocialToken])
+
+
+@admin.register(Authenticator, EmailAddress, SocialAccount)
+class WayInAdmin(HistoryAdmin):
+    list_display = ["user", "__str__"]
+    search_fields = ["user__username", "user__name"]
+    exclude = ["data"]

@@ -6,7 +6,8 @@ from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
 from eduadapt.accounts.models import SiteSettings, User
-from eduadapt.accounts.services import throttle
+from eduadapt.accounts.services import second_factor, throttle
+from eduadapt.accounts.services.identities import Identity
 
 # Phones would otherwise capitalise and "correct" what is typed.
 AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
@@ -83,14 +84,32 @@ class RegisterForm(NewPasswordForm, IdentityForm):
         return {field: self.cleaned_data[field] for field in ("username", "name", "password")}
 
 
-class ChangePasswordForm(NewPasswordForm):
+class ArrivalForm(IdentityForm):
+    """Makes an account that has single sign-on in place of a password."""
+
+    def __init__(self, data: Any, identity: Identity) -> None:
+        super().__init__(data)
+        self.identity = identity
+        self.fields["name"].initial = identity.name
+        self.fields["username"].initial = identity.handle
+        self.fields["username"].help_text = _("Your teachers see it. Letters, digits and . _ - @, with no spaces.")
+
+    def account(self) -> dict[str, Any]:
+        return {**self.cleaned_data, "identity": self.identity}
+
+
+def new_account_form(data: Any, arrival: Identity | None) -> RegisterForm | ArrivalForm:
+    return ArrivalForm(data, arrival) if arrival else RegisterForm(data)
+
+
+class CurrentPasswordForm(forms.Form):
+    """For a change that would let a passer-by at an unlocked screen keep the account."""
+
     current = _password_field(_("Current password"), "current-password")
-    field_order = ["current"]
-    user: User
 
     def __init__(self, *args: Any, user: User, address: str, **kwargs: Any) -> None:
-        super().__init__(*args, user=user, **kwargs)
-        self.address = address
+        super().__init__(*args, **kwargs)
+        self.user, self.address = user, address
         if not user.has_usable_password():
             del self.fields["current"]
 
@@ -99,6 +118,50 @@ class ChangePasswordForm(NewPasswordForm):
         if not self.user.check_password(self.cleaned_data["current"]):
             throttle.note_wrong_password(self.user.username, self.address)
             raise forms.ValidationError(_("That is not your current password."))
+
+
+class ChangePasswordForm(CurrentPasswordForm, NewPasswordForm):
+    field_order = ["current"]
+    user: User
+
+
+class AddressForm(CurrentPasswordForm):
+    email = forms.EmailField(label=_("E-mail address"), max_length=254)
+    field_order = ["email"]
+
+
+class ForgottenForm(forms.Form):
+    account = forms.CharField(label=_("Username or e-mail address"), max_length=254, widget=forms.TextInput(AS_TYPED))
+
+
+def _code_field(label: Any, **attributes: Any) -> forms.CharField:
+    widget = forms.TextInput({"autocomplete": "one-time-code", "inputmode": "numeric", **attributes})
+    return forms.CharField(label=label, max_length=30, widget=widget)
+
+
+class NewSecondFactorForm(CurrentPasswordForm):
+    code = _code_field(_("Code that the app shows"))
+    field_order = ["code"]
+
+    def __init__(self, *args: Any, secret: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.secret = secret
+
+    def clean_code(self) -> int:
+        if step := second_factor.step_of(self.secret, self.cleaned_data["code"]):
+            return step
+        raise forms.ValidationError(_("That code is not right. Check the phone's clock, and try the next one."))
+
+
+class SecondFactorForm(forms.Form):
+    code = _code_field(_("Code from your app, or a recovery code"), autofocus=True)
+
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+
+    def clean_code(self) -> None:
+        second_factor.spend_code(self.user, self.cleaned_data["code"])
 
 
 class SiteSettingsForm(forms.ModelForm):

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from django.apps import AppConfig
+from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 
@@ -14,7 +15,7 @@ class PortraitsConfig(AppConfig):
         from eduadapt.portraits.queries.attention import attention_notices
         from eduadapt.portraits.queries.forecasts import PREDICT
         from eduadapt.portraits.queries.tables import IMPORT_TABLES
-        from eduadapt.portraits.services import attention, predicting, refreshing, tables
+        from eduadapt.portraits.services import attention, digest, predicting, refreshing, tables
 
         registry.course_tabs["portraits"] = registry.CourseTab(label=_("Progress"), route="portraits:attention")
         registry.notice_finders.append(attention_notices)
@@ -43,3 +44,6 @@ class PortraitsConfig(AppConfig):
         )
         registry.learner_mergers.append(tables.merge_rows)
         register_job(IMPORT_TABLES, "eduadapt.portraits.tasks.tables.import_tables", queue="long")
+        registry.learner_mergers.append(digest.merge_known_risks)
+        nightly = timedelta(days=1) if settings.HAS_MAIL else None
+        register_job(digest.SEND, "eduadapt.portraits.tasks.digest.send_digests", queue="long", every=nightly)

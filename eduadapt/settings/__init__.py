@@ -2,5 +2,6 @@
 
 from eduadapt.settings.deployment import *  # noqa: F403
 from eduadapt.settings.logs import *  # noqa: F403
+from eduadapt.settings.mail import *  # noqa: F403
 from eduadapt.settings.sign_in import *  # noqa: F403
 from eduadapt.settings.site import *  # noqa: F403

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from eduadapt.accounts.models import SignInCode, User
-from eduadapt.accounts.services import audit, throttle
+from eduadapt.accounts.services import addresses, audit, identities, throttle
 from eduadapt.accounts.typed_codes import derived_code
 
 CODE_LENGTH = 12
@@ -52,8 +52,11 @@ def find_code(text: str) -> SignInCode | None:
 
 
 @transaction.atomic
-def use_code(code: SignInCode, password: str) -> bool:
-    """Set the password, which signs out every other device. False if someone has just used the code."""
+def use_code(code: SignInCode, password: str | None = None, identity: identities.Identity | None = None) -> bool:
+    """Make this the account's one way in, and sign out every other device. False if someone has just used the code.
+
+    Whoever had the account before, perhaps through a lost slip, may have added an address or a sign-in of their own.
+    """
     deleted, _ = SignInCode.objects.filter(pk=code.pk, digest=code.digest).delete()
     if not deleted:
         return False
@@ -61,6 +64,10 @@ def use_code(code: SignInCode, password: str) -> bool:
     user.sign_in_codes.all().delete()
     user.set_password(password)
     user.save(update_fields=["password"])
+    addresses.remove(user)
+    identities.disconnect(user, user)
+    if identity:
+        identities.connect(user, identity)
     throttle.forget_wrong_passwords(user.username)
     audit.record(user, audit.Action.CODE_USED, [user], f"Made by {code.issued_by.username}")
     return True

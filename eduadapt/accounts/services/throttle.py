@@ -53,6 +53,16 @@ def note_wrong_code(browser: str, address: str) -> None:
     _note(_hashed(browser), address, is_code=True)
 
 
+def note_mail(account: str, address: str) -> None:
+    """Count a request for a mailed link, or refuse it."""
+    asked = _recent(is_code=True)
+    quotas = {f"mail for {account}": limits.MAX_MAILS_PER_ACCOUNT, f"mail from {address}": limits.MAX_MAILS_PER_ADDRESS}
+    if any(asked.filter(target=_hashed(target)).count() >= most for target, most in quotas.items()):
+        raise ValidationError(_("Too many links were asked for. Wait %(minutes)d minutes, then try again.") % WAIT)
+    for target in quotas:
+        _note(_hashed(target), "", is_code=True)
+
+
 def _recent(*, is_code: bool) -> QuerySet[FailedTry]:
     return FailedTry.objects.filter(is_code=is_code, at__gte=timezone.now() - WINDOW)
 

@@ -5,13 +5,17 @@ from typing import Any
 from django.db import transaction
 
 from eduadapt.accounts.models import Learner, SiteSettings, User
-from eduadapt.accounts.services import audit, codes
+from eduadapt.accounts.services import audit, codes, identities, throttle
 
 
 @transaction.atomic
-def register(*, username: str, name: str, password: str, **roles: Any) -> User:
+def register(
+    *, username: str, name: str, password: str | None = None, identity: identities.Identity | None = None, **roles: Any
+) -> User:
     user = User.objects.create_user(username, password=password, name=name, **roles)
     audit.record(user, audit.Action.ACCOUNT_MADE, [user])
+    if identity:
+        identities.connect(user, identity)
     return user
 
 
@@ -38,11 +42,12 @@ def change_account(actor: User, user: User, **fields: Any) -> None:
 
 
 @transaction.atomic
-def change_password(user: User, password: str) -> None:
+def change_password(user: User, password: str, detail: str = "") -> None:
     user.set_password(password)
     user.save(update_fields=["password"])
     user.sign_in_codes.all().delete()
-    audit.record(user, audit.Action.PASSWORD_CHANGED, [user])
+    throttle.forget_wrong_passwords(user.username)
+    audit.record(user, audit.Action.PASSWORD_CHANGED, [user], detail)
 
 
 @transaction.atomic

@@ -1,8 +1,8 @@
 """Ways in, other than allauth's sign-in page and the courses' codes."""
 
 from allauth.account.adapter import get_adapter
-from allauth.account.views import LoginView
-from django.contrib.auth import login
+from allauth.account.views import LoginView, LogoutView
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
@@ -11,14 +11,24 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from eduadapt.accounts.forms import RegisterForm
+from eduadapt.accounts.arrivals import ASK_AGAIN, arrival_of
+from eduadapt.accounts.forms import RegisterForm, new_account_form
 from eduadapt.accounts.services import links, users
+from eduadapt.accounts.signing_in import let_in
 
 
 @login_not_required
 def sign_in(request: HttpRequest) -> HttpResponse:
     page = LoginView.as_view(extra_context={"may_register": get_adapter().is_open_for_signup(request)})
     response: HttpResponse = page(request)
+    return response
+
+
+@login_not_required
+def sign_out(request: HttpRequest) -> HttpResponse:
+    response: HttpResponse = LogoutView.as_view()(request)
+    if settings.OIDC_ISSUER and request.method == "POST":
+        request.session[ASK_AGAIN] = True
     return response
 
 
@@ -41,11 +51,11 @@ def switched_off(request: HttpRequest) -> HttpResponse:
 def register(request: HttpRequest) -> HttpResponse:
     if not get_adapter().is_open_for_signup(request):
         raise Http404
-    form = RegisterForm(request.POST or None)
+    arrival = arrival_of(request)
+    form = new_account_form(request.POST or None, arrival)
     if form.is_valid():
-        login(request, users.register(**form.account()))
-        return redirect("home")
-    return render(request, "accounts/register.html", {"form": form})
+        return let_in(request, users.register(**form.account()))
+    return render(request, "accounts/register.html", {"form": form, "arrival": arrival})
 
 
 @login_not_required
@@ -55,8 +65,7 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
         raise Http404
     form = RegisterForm(request.POST or None)
     if form.is_valid():
-        login(request, users.register(**form.account(), is_superuser=True, is_staff=True, is_teacher=True))
-        return redirect("home")
+        return let_in(request, users.register(**form.account(), is_superuser=True, is_staff=True, is_teacher=True))
     return render(request, "accounts/first_administrator.html", {"form": form})
 
 
@@ -65,5 +74,4 @@ def demo_sign_in(request: HttpRequest, token: str) -> HttpResponse:
     user = links.demo_user(token)
     if user is None:
         raise Http404
-    login(request, user)
-    return redirect("home")
+    return let_in(request, user)

@@ -10,6 +10,7 @@ from eduadapt.accounts.adapter import address_of
 from eduadapt.accounts.forms import ChangePasswordForm, NameForm
 from eduadapt.accounts.queries import signed_in
 from eduadapt.accounts.services import users
+from eduadapt.accounts.ways_in import ways_in
 
 
 def account(request: HttpRequest) -> HttpResponse:
@@ -19,7 +20,7 @@ def account(request: HttpRequest) -> HttpResponse:
         users.change_account(user, user, **form.cleaned_data)
         messages.success(request, _("Your name is saved."))
         return redirect("accounts:account")
-    return render(request, "accounts/account.html", {"form": form})
+    return render(request, "accounts/account.html", {"form": form, "ways_in": ways_in(user)})
 
 
 def password(request: HttpRequest) -> HttpResponse:

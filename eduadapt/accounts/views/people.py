@@ -12,6 +12,7 @@ from eduadapt.accounts.models import AuditEntry, SiteSettings, User
 from eduadapt.accounts.queries import administrator, people_matching
 from eduadapt.accounts.services import codes, users
 from eduadapt.accounts.slips import slip_for
+from eduadapt.accounts.ways_in import ways_in
 
 
 def people(request: HttpRequest) -> HttpResponse:
@@ -46,6 +47,7 @@ def person(request: HttpRequest, user_id: int) -> HttpResponse:
     code = codes.unused_codes().filter(user=subject, issued_by=actor).first()
     context = {
         "person": subject,
+        "ways_in": ways_in(subject),
         "form": form,
         "slip": code and slip_for(request, code),
         "entries": AuditEntry.objects.filter(subject=subject)[:20],

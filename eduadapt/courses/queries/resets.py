@@ -30,6 +30,7 @@ def resettable_by(teacher: User) -> QuerySet[User]:
         ~Exists(Course.with_deleted.filter(former_teachers=OuterRef("pk"))),
         *(~Exists(guarded().filter(pk=OuterRef("pk"))) for guarded in registry.guarded_accounts),
         courses_taught=None,
+        socialaccount=None,
         is_active=True,
         is_teacher=False,
         is_staff=False,

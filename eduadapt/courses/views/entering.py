@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from django.contrib import messages
-from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -15,10 +14,12 @@ from django.utils.translation import gettext as _
 
 from eduadapt import registry
 from eduadapt.accounts.adapter import address_of
-from eduadapt.accounts.forms import NewPasswordForm, RegisterForm
+from eduadapt.accounts.arrivals import arrival_of
+from eduadapt.accounts.forms import NewPasswordForm, new_account_form
 from eduadapt.accounts.models import User
 from eduadapt.accounts.queries import signed_in
 from eduadapt.accounts.services import codes, throttle, users
+from eduadapt.accounts.signing_in import let_in
 from eduadapt.accounts.typed_codes import spaced, tidied
 from eduadapt.courses.forms.students import CodeForm, OwnGroupForm
 from eduadapt.courses.models import Enrolment, JoinCode
@@ -46,6 +47,10 @@ def welcome(request: HttpRequest, code: str) -> HttpResponse:
         found = look_up_code(request, code, usable_code)
     except ValidationError as error:
         return refuse_code(request, code, error)
+    if arrival := arrival_of(request):
+        if request.method == "POST" and codes.use_code(found, identity=arrival):
+            return enter(request, found.user, "home")
+        return render(request, "accounts/connect.html", {"arrival": arrival, "owner": found.user})
     form = NewPasswordForm(request.POST or None, user=found.user)
     if form.is_valid() and codes.use_code(found, form.cleaned_data["password"]):
         return enter(request, found.user, "home")
@@ -69,7 +74,8 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
     data = request.POST if request.method == "POST" else None
     group_form = OwnGroupForm(data, course=course) if asks_group else None
-    account_form = None if user else RegisterForm(data)
+    arrival = arrival_of(request)
+    account_form = None if user else new_account_form(data, arrival)
     if data is not None and all(form.is_valid() for form in (group_form, account_form) if form):
         try:
             with transaction.atomic():
@@ -79,7 +85,8 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
             messages.error(request, error.message)
         else:
             return redirect(course) if user else enter(request, student, course.get_absolute_url())
-    return render(request, "courses/join.html", {"code": found, "group_form": group_form, "account_form": account_form})
+    context = {"code": found, "group_form": group_form, "account_form": account_form, "arrival": arrival}
+    return render(request, "courses/join.html", context)
 
 
 def _open_join_code(text: str) -> JoinCode | None:
@@ -111,7 +118,8 @@ def refuse_code(request: HttpRequest, code: str, error: ValidationError) -> Http
 
 
 def enter(request: HttpRequest, user: User, destination: str) -> HttpResponse:
-    login(request, user)
-    message = _("You are in. Next time, sign in with the username %(username)s and your password.")
-    messages.success(request, message % {"username": user.username})
-    return redirect(destination)
+    response = let_in(request, user, destination)
+    if request.user == user and user.has_usable_password():
+        message = _("You are in. Next time, sign in with the username %(username)s and your password.")
+        messages.success(request, message % {"username": user.username})
+    return response

@@ -1,3 +1,3 @@
-from eduadapt.portraits.admin import attention, portraits, tables, warning
+from eduadapt.portraits.admin import attention, digest, portraits, tables, warning
 
-__all__ = ["attention", "portraits", "tables", "warning"]
+__all__ = ["attention", "digest", "portraits", "tables", "warning"]

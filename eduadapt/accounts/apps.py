@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class AccountsConfig(AppConfig):
+    name = "eduadapt.accounts"
+
+    def ready(self) -> None:
+        from eduadapt.accounts.services import addresses
+        from eduadapt.jobs.kinds import register_job
+
+        register_job(addresses.SEND_CONFIRMATION, "eduadapt.accounts.tasks.send_confirmation", queue="short")
+        register_job(addresses.SEND_RESET, "eduadapt.accounts.tasks.send_reset", queue="short")
