@@ -8,7 +8,7 @@ from django.http import HttpRequest
 class HistoryAdmin(admin.ModelAdmin):
     """Can be listed, searched and read, but not added to or edited: that would break its invariants."""
 
-    # Any other record goes with its course or its learner, but never by itself.
+    # Any other record goes with what it belongs to, but never by itself.
     is_disposable = False
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -20,6 +20,8 @@ from assessment.services.learning import relearn_sharing
 from assessment.services.placing import paper_of
 from assessment.services.quizzes import follow_bank, remove_question, store_sheet
 from assessment.services.results import record_results
+from eduadapt.accounts.models import User
+from eduadapt.accounts.services import audit
 
 
 def attempts_of(quiz: Quiz, *, lock: bool, **filters: object) -> list[Attempt]:
@@ -31,8 +33,8 @@ def attempts_of(quiz: Quiz, *, lock: bool, **filters: object) -> list[Attempt]:
     return list(attempts)
 
 
-def store(correction: Correction, description: str, user_id: int | None) -> None:
-    """The caller has locked the attempts."""
+def store(correction: Correction, description: str, user_id: int | None, *, logged_as: str = "") -> None:
+    """The caller has locked the attempts. `logged_as` stands in the audit log for a description that quotes an answer."""
     quiz = correction.quiz
     AnswerKey.objects.bulk_create(correction.keys)
     for sheet in correction.sheets:
@@ -54,8 +56,19 @@ def store(correction: Correction, description: str, user_id: int | None) -> None
     for change in correction.changes:
         change.regrade = regrade
     ResultChange.objects.bulk_create(correction.changes, 500)
+    _audit(correction, logged_as or description, user_id)
     record_results(quiz)
     relearn_sharing(sheet_of(quiz.version_id))
+
+
+def _audit(correction: Correction, description: str, user_id: int | None) -> None:
+    activity = correction.quiz.activity
+    what = f"{activity.title}: {description}"
+    changes: list[tuple[audit.Subject, str]] = [
+        (each.attempt.learner, f"{what} ({each})") for each in correction.changes
+    ]
+    teacher = User.objects.filter(pk=user_id or -1).first()
+    audit.record_each(teacher, audit.Action.REGRADED, changes or [(None, what)], course=activity.course)
 
 
 def preview_key(question: Question, *, lock: bool = False) -> list[Correction]:
@@ -69,7 +82,7 @@ def apply_key(question: Question, user_id: int | None, description: str = "") ->
     applied = preview_key(question, lock=True)
     for correction in applied:
         default = _("Regraded “%(name)s” with its corrected key") % {"name": question.name}
-        store(correction, description or default, user_id)
+        store(correction, description or default, user_id, logged_as=default)
     return applied
 
 

@@ -29,6 +29,7 @@ from assessment.services.questions import create_questions
 from assessment.services.quizzes import add_questions
 from assessment.services.results import record_results
 from eduadapt.accounts.models import ExternalId, Learner
+from eduadapt.accounts.services import audit
 from eduadapt.courses.models import StagedFile
 from eduadapt.courses.queries.upload_students import LONGEST_LABEL, student_key
 from eduadapt.jobs.services import request_job
@@ -171,6 +172,13 @@ def _publish(upload: Upload, plan: UploadPlan, *, after: Upload | None) -> None:
         Attempt.objects.filter(pk__in=batch).update(replaced_by=upload)
     upload.published_at = timezone.now()
     upload.save(update_fields=["published_at"])
+    detail = (
+        f"{quiz.activity.title}: {len(rows)} rows, of which {sum(bool(row.replaces) for row in rows)} replace others"
+    )
+    audit.record(upload.user, audit.Action.RESULTS_UPLOADED, [None], detail, course=quiz.activity.course)
+    replaced = [row.student for row in rows if row.student and row.replaces]
+    detail = f"{quiz.activity.title}: an upload replaced their result"
+    audit.record(upload.user, audit.Action.REGRADED, replaced, detail, course=quiz.activity.course)
     record_results(quiz, {row.student.pk for row in rows if row.student})
     relearn_sharing(sheet_of(quiz.version_id))
 

@@ -17,10 +17,12 @@ from assessment.queries.exchange import drafts_in, files_shown_by
 from assessment.queries.sheets import sheet_of
 from assessment.views.imports import quiz_of
 from assessment.views.pages import as_id
+from eduadapt.courses.auditing import unlogged_download
 from eduadapt.courses.models import Course
 from eduadapt.courses.queries.access import course_for_teacher
 
 
+@unlogged_download
 def export_questions(request: HttpRequest, course_id: UUID) -> HttpResponse:
     """A POST names ticked `questions`, or a `quiz`, or has the `scope` "all" for the whole bank."""
     course = course_for_teacher(request.user, course_id)

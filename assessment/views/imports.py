@@ -23,6 +23,7 @@ from assessment.views.media import PICTURE_POLICY
 from assessment.views.pages import PAGE_SIZE, as_id
 from assessment.views.previews import preview_of
 from eduadapt import limits
+from eduadapt.courses.auditing import unlogged_download
 from eduadapt.courses.models import Course
 from eduadapt.courses.queries.access import course_for_teacher
 from eduadapt.jobs.queries import latest_job
@@ -119,6 +120,7 @@ def import_media(request: HttpRequest, import_id: UUID, name: str) -> HttpRespon
     return HttpResponse(content, content_type=CONTENT_TYPES[name.rpartition(".")[2]], headers=headers)
 
 
+@unlogged_download
 @require_safe
 def question_template(request: HttpRequest, course_id: UUID) -> HttpResponse:
     course_for_teacher(request.user, course_id)

@@ -11,12 +11,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from assessment.forms.invigilating import AllowanceForm, ReopenForm
+from assessment.forms.invigilating import TERMS, AllowanceForm, ReopenForm
+from assessment.models import Allowance
 from assessment.queries.access import attempt_for_teacher, quiz_for_teacher
 from assessment.queries.live import seats_in
 from assessment.services import invigilating
 from assessment.views.pages import PAGE_SIZE, quiz_page, refusals_shown
+from eduadapt.accounts.services.audit import Action
 from eduadapt.admission.numbers import whole_number
+from eduadapt.courses.auditing import audited
 
 
 def live(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
@@ -36,11 +39,18 @@ def allowances(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     form = AllowanceForm(request.POST or None, quiz=quiz, who=request.GET.get("who", ""))
     with timezone.override(quiz.activity.course.time_zone):
         if form.is_valid():
-            invigilating.allow(quiz, **form.chosen())
+            new = Allowance(**form.chosen())
+            terms = ", ".join(f"{name} {value}" for name in TERMS if (value := getattr(new, name)) is not None)
+            with audited(request, Action.EXCEPTION_CHANGED, quiz.activity, _for(new, terms), new.learner):
+                invigilating.allow(quiz, **form.chosen())
             messages.success(request, _("The exception is saved, and applies at once."))
             return redirect("assessment:allowances", quiz.pk)
     given = quiz.allowances.select_related("group", "learner").order_by("group__name", "learner__name")
     return quiz_page(request, quiz, "allowances", tab="live", form=form, given=given)
+
+
+def _for(allowance: Allowance, change: str) -> str:
+    return change.replace("_", " ") + (f", for {allowance.group}" if allowance.group else "")
 
 
 @require_POST
@@ -49,7 +59,7 @@ def reopen(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
     if not form.is_valid():
         messages.error(request, _("Give the time in whole minutes, up to a day."))
         return redirect("assessment:review_attempt", attempt.pk)
-    with refusals_shown(request):
+    with refusals_shown(request), audited(request, Action.REOPENED, attempt.quiz.activity, subject=attempt.learner):
         invigilating.reopen(attempt, minutes=form.cleaned_data["minutes"])
         messages.success(request, _("%(name)s can go on, with their answers kept.") % {"name": attempt.learner.name})
     return redirect("assessment:live", attempt.quiz_id)

@@ -15,6 +15,8 @@ from assessment.queries.marking import EssayQueue, corrected_questions, unmatche
 from assessment.services import marking, regrading
 from assessment.views.pages import quiz_page
 from assessment.views.regrading import changed
+from eduadapt.accounts.services.audit import Action
+from eduadapt.courses.auditing import audited
 
 
 def queue(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
@@ -38,7 +40,9 @@ def essay(request: HttpRequest, quiz_id: UUID, question_id: UUID) -> HttpRespons
     shown = offered[0]
     form = MarkForm(request.POST or None, item=shown.item, earlier=shown.mark)
     if form.is_valid():
-        marking.mark_essay(shown.attempt, shown.item, form.mark(), request.user.pk)
+        mark = form.mark()
+        with audited(request, Action.MARKED, quiz.activity, f"{mark.points:g} for an essay", shown.attempt.learner):
+            marking.mark_essay(shown.attempt, shown.item, mark, request.user.pk)
         return redirect("assessment:essay", quiz.pk, question_id)
     answer = shown.item.type.show_response(shown.item.content, shown.text)
     return quiz_page(request, quiz, "essay", tab="marking", pile=pile, essay=shown, answer=answer, form=form)

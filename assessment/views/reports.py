@@ -19,6 +19,8 @@ from assessment.queries.results import result_context
 from assessment.services.invigilating import may_reopen
 from assessment.services.rebanding import apply_current_bands
 from assessment.views.pages import PAGE_SIZE, quiz_page
+from eduadapt.accounts.services.audit import Action
+from eduadapt.courses.auditing import audited
 
 
 def report(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
@@ -52,7 +54,8 @@ def review_attempt(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
 @require_POST
 def apply_bands(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     quiz = quiz_for_teacher(request.user, quiz_id)
-    count = apply_current_bands(quiz)
+    with audited(request, Action.REGRADED, quiz.activity, "applied the current bands"):
+        count = apply_current_bands(quiz)
     placed = ngettext(
         "%(count)d result now uses the current bands.", "%(count)d results now use the current bands.", count
     )

@@ -22,6 +22,8 @@ from assessment.queries.uploads import Choices, UploadPlan, job_of, plan_upload,
 from assessment.services import uploads
 from assessment.views.pages import quiz_page, refusals_shown
 from eduadapt import limits
+from eduadapt.accounts.services.audit import Action
+from eduadapt.courses.auditing import audited
 from eduadapt.courses.forms.uploads import TableUploadForm
 from eduadapt.courses.models import StagedFile
 from eduadapt.courses.queries.access import staged_file_for
@@ -134,7 +136,7 @@ def saving_upload(request: HttpRequest, quiz_id: UUID, upload_id: UUID) -> HttpR
 @require_POST
 def remove_upload(request: HttpRequest, quiz_id: UUID, upload_id: UUID) -> HttpResponse:
     quiz = quiz_for_teacher(request.user, quiz_id)
-    with refusals_shown(request):
+    with refusals_shown(request), audited(request, Action.RESULTS_REMOVED, quiz.activity, "the latest upload"):
         uploads.remove_upload(quiz, upload_id)
         messages.success(request, _("The upload and its results are removed."))
     return redirect("assessment:upload", quiz.pk)

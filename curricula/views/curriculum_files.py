@@ -17,10 +17,12 @@ from curricula.queries.rule_wording import subject_row
 from curricula.services.programmes import import_curriculum
 from curricula.views.programmes import posted
 from curricula.views.rule_books import book_page
+from eduadapt.courses.auditing import unlogged_download
 from eduadapt.courses.forms.uploads import TableUploadForm
 from eduadapt.tables import TableError, download
 
 
+@unlogged_download
 def export(request: HttpRequest, book_id: UUID) -> HttpResponse:
     book = book_for_adviser(request.user, book_id)
     details = dict(book.listings.values_list("subject__code", "details"))

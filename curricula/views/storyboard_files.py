@@ -21,8 +21,10 @@ from curricula.queries.storyboard_pictures import listed, picture
 from curricula.queries.storyboard_wording import file_error_words
 from curricula.queries.storyboards import owner_for_author
 from curricula.services.storyboards import change
+from eduadapt.courses.auditing import unlogged_download
 
 
+@unlogged_download
 def export(request: HttpRequest, storyboard_id: UUID) -> HttpResponse:
     owner = owner_for_author(request.user, storyboard_id)
     name = f"{slugify(owner.title, allow_unicode=True) or 'storyboard'}.json"

@@ -13,7 +13,9 @@ from curricula.services.transcripts import confirm_import, stage_transcripts
 from curricula.services.undoing import request_undo
 from eduadapt import limits
 from eduadapt.accounts.queries import signed_in
+from eduadapt.accounts.services.audit import Action
 from eduadapt.admission.middleware import takes_files_of
+from eduadapt.courses.auditing import audited
 from eduadapt.jobs.queries import latest_job
 
 IMPORTS_LISTED = 20
@@ -38,7 +40,8 @@ def transcript_import(request: HttpRequest, import_id: UUID) -> HttpResponse:
     if record.preview and not record.published_at and (not record.confirmed_at or (job and job.has_failed)):
         form = ImportChoicesForm(request.POST or None, preview=Preview(**record.preview))
         if form.is_valid():
-            confirm_import(record, form.choices())
+            with audited(request, Action.RESULTS_UPLOADED, None, f"Transcripts of {record.programme}"):
+                confirm_import(record, form.choices())
             return redirect(record)
     context = {"programme": record.programme, "tab": "transcripts", "record": record, "preview": record.preview}
     context |= {"job": job, "form": form, "upload_form": TranscriptUploadForm(), "can_undo": can_undo(record)}
@@ -48,5 +51,6 @@ def transcript_import(request: HttpRequest, import_id: UUID) -> HttpResponse:
 @require_POST
 def undo_import(request: HttpRequest, import_id: UUID) -> HttpResponse:
     record = import_for_adviser(request.user, import_id)
-    request_undo(record)
+    with audited(request, Action.RESULTS_REMOVED, None, f"Transcripts of {record.programme}"):
+        request_undo(record)
     return redirect(record)

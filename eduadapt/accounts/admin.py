@@ -5,22 +5,26 @@ from allauth.mfa.admin import Authenticator
 from allauth.socialaccount.admin import SocialAccount, SocialApp, SocialToken
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.models import Group
 from django.db.models import Model
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from eduadapt.accounts.audited_admin import AuditedAdmin
 from eduadapt.accounts.models import AuditEntry, ExternalId, FailedTry, Learner, SignInCode, SiteSettings, User
 from eduadapt.accounts.queries import signed_in
 from eduadapt.accounts.services import audit
+from eduadapt.accounts.services.users import ROLE_FIELDS
 from eduadapt.admin_base import HistoryAdmin
 
 admin.site.site_header = admin.site.site_title = "EduAdapt"
 
 
 @admin.register(User)
-class UserAdmin(auth_admin.UserAdmin):
+class UserAdmin(AuditedAdmin, auth_admin.UserAdmin):
+    role_fields = [*ROLE_FIELDS, "groups"]
     list_display = ["username", "name", "is_teacher", "is_superuser", "is_active", "last_login"]
     list_filter = ["is_teacher", "is_superuser", "is_active"]
     search_fields = ["username", "name", "email"]
@@ -36,6 +40,9 @@ class UserAdmin(auth_admin.UserAdmin):
     @admin.display(description=_("Sign-in code"))
     def sign_in_code(self, user: User) -> str:
         return format_html('<a href="{}">{}</a>', reverse("accounts:person", args=[user.pk]), _("Make a one-time code"))
+
+    def subject_of(self, record: User) -> User:
+        return record
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
@@ -53,19 +60,38 @@ class UserAdmin(auth_admin.UserAdmin):
         return entry
 
 
+admin.site.unregister(Group)
+
+
+@admin.register(Group)
+class GroupAdmin(AuditedAdmin, auth_admin.GroupAdmin):
+    role_fields = ["permissions"]
+
+    def describe(self, record: Group) -> str:
+        return f"staff group {record}"
+
+
 class ExternalIdInline(admin.TabularInline):
     model = ExternalId
     extra = 0
 
 
 @admin.register(Learner)
-class LearnerAdmin(admin.ModelAdmin):
+class LearnerAdmin(AuditedAdmin):
+    role_fields = ["user"]
     list_display = ["name", "user"]
     list_select_related = ["user"]
     search_fields = ["name", "user__username"]
     ordering = ["name"]
     autocomplete_fields = ["user"]
     inlines = [ExternalIdInline]
+
+    def subject_of(self, record: Learner) -> Learner:
+        return record
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        """Their results would go too. Erasing a person has a page of its own."""
+        return False
 
 
 @admin.register(ExternalId)
@@ -95,9 +121,9 @@ class FailedTryAdmin(HistoryAdmin):
 
 @admin.register(AuditEntry)
 class AuditEntryAdmin(HistoryAdmin):
-    list_display = ["at", "action", "subject_name", "actor_name", "detail"]
+    list_display = ["at", "action", "subject_name", "actor_name", "course_title", "detail"]
     list_filter = ["action"]
-    search_fields = ["subject_name", "actor_name", "detail"]
+    search_fields = ["subject_name", "actor_name", "course_title", "detail"]
 
     def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return False

@@ -1,9 +1,17 @@
+from typing import Any
+
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
+from eduadapt.accounts.audited_admin import IN_ADMIN, AuditedAdmin
+from eduadapt.accounts.queries import signed_in
+from eduadapt.accounts.services import audit
 from eduadapt.admin_base import HistoryAdmin
 from eduadapt.courses.models import Activity, Assignment, Course, Enrolment, Group, JoinCode, Result, StagedFile, Topic
+from eduadapt.courses.queries.deleted import KEPT_FOR
+from eduadapt.courses.services.deleting import delete_course
 
 
 @admin.register(Course)
@@ -14,6 +22,26 @@ class CourseAdmin(admin.ModelAdmin):
     autocomplete_fields = ["teachers", "copied_from"]
     view_on_site = False
 
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        course, actor = form.instance, signed_in(request)
+        before = set(course.teachers.all())
+        super().save_related(request, form, formsets, change)
+        after = set(course.teachers.all())
+        audit.record(actor, audit.Action.TEACHER_ADDED, after - before, IN_ADMIN, course=course)
+        audit.record(actor, audit.Action.TEACHER_REMOVED, before - after, IN_ADMIN, course=course)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Nothing goes with a course yet, since it can be restored as if its teacher had deleted it."""
+        kept = _("%(title)s, which stays under Recently deleted for %(days)d days")
+        return [kept % {"title": course, "days": KEPT_FOR.days} for course in objs], {}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Course) -> None:
+        delete_course(signed_in(request), obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Course]) -> None:
+        for course in queryset:
+            self.delete_model(request, course)
+
 
 @admin.register(Group, Topic)
 class NamedAdmin(admin.ModelAdmin):
@@ -23,12 +51,19 @@ class NamedAdmin(admin.ModelAdmin):
 
 
 @admin.register(Enrolment)
-class EnrolmentAdmin(admin.ModelAdmin):
+class EnrolmentAdmin(AuditedAdmin):
+    role_fields = ["course", "learner", "status"]
     list_display = ["learner", "course", "group", "status"]
     list_select_related = ["learner", "course", "group"]
     list_filter = ["status"]
     search_fields = ["learner__name", "course__title"]
     autocomplete_fields = ["course", "learner", "group"]
+
+    def subject_of(self, record: Enrolment) -> audit.Subject:
+        return record.learner
+
+    def course_of(self, record: Enrolment) -> Course:
+        return record.course
 
 
 @admin.register(JoinCode)
@@ -52,6 +87,9 @@ class ActivityAdmin(admin.ModelAdmin):
     readonly_fields = ["course", "kind", "link", "obstacle"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Activity | None = None) -> bool:
         return False
 
 

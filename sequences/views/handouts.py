@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from assessment.media_names import CONTENT_TYPES
 from assessment.views.media import PICTURE_POLICY
+from eduadapt.courses.auditing import unlogged_download
 from sequences.models import Handout
 from sequences.queries.access import study_for_teacher, unit_for_reader
 from sequences.queries.participants import Participant, progress_in
@@ -32,6 +33,7 @@ def read_unit(request: HttpRequest, unit_id: UUID) -> HttpResponse:
     return render(request, "sequences/studies/unit.html", context)
 
 
+@unlogged_download
 @require_safe
 def unit_file(request: HttpRequest, unit_id: UUID, name: str) -> FileResponse:
     unit, student = unit_for_reader(request.user, unit_id)

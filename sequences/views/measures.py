@@ -12,6 +12,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from eduadapt import registry
+from eduadapt.accounts.services.audit import Action
+from eduadapt.courses.auditing import audited
 from eduadapt.courses.forms.uploads import TableUploadForm
 from eduadapt.courses.queries.access import staged_file_for
 from eduadapt.courses.services.staging import stage_file
@@ -56,7 +58,8 @@ def upload_scores(request: HttpRequest, study_id: UUID, stage: str) -> HttpRespo
     study = study_for_teacher(request.user, study_id)
     context = _context(study, stage)
     if "withdraw" in request.POST:
-        withdraw_scores(study, stage)
+        with audited(request, Action.RESULTS_REMOVED, study.activity, stage):
+            withdraw_scores(study, stage)
         messages.success(request, _("The imported scores are removed."))
         return redirect(request.path)
     context["imported"] = study.scores.filter(stage=stage).values("learner").distinct().count()
@@ -88,7 +91,8 @@ def preview_scores(request: HttpRequest, study_id: UUID, stage: str, file_id: UU
         rows, context["problems"] = [], error.problems
     percents = {row.learner.pk: row.score.percent for row in rows if row.learner and row.score.percent is not None}
     if percents and request.method == "POST":
-        count = import_scores(study, stage, percents)
+        with audited(request, Action.RESULTS_UPLOADED, study.activity, f"{len(percents)} {stage} scores"):
+            count = import_scores(study, stage, percents)
         message = ngettext("%(count)d score is new or changed.", "%(count)d scores are new or changed.", count)
         messages.success(request, message % {"count": count})
         return redirect("sequences:pretest" if stage == "pretest" else "sequences:participants", study.pk)

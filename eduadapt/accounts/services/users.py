@@ -7,13 +7,15 @@ from django.db import transaction
 from eduadapt.accounts.models import Learner, SiteSettings, User
 from eduadapt.accounts.services import audit, codes, identities, throttle
 
+ROLE_FIELDS = ("is_teacher", "is_staff", "is_superuser")
+
 
 @transaction.atomic
 def register(
     *, username: str, name: str, password: str | None = None, identity: identities.Identity | None = None, **roles: Any
 ) -> User:
     user = User.objects.create_user(username, password=password, name=name, **roles)
-    audit.record(user, audit.Action.ACCOUNT_MADE, [user])
+    audit.record(user, audit.Action.ACCOUNT_MADE, [user], ", ".join(role for role in ROLE_FIELDS if roles.get(role)))
     if identity:
         identities.connect(user, identity)
     return user
@@ -38,7 +40,10 @@ def change_account(actor: User, user: User, **fields: Any) -> None:
     stored.update(**fields)
     if fields.get("name"):
         Learner.objects.filter(user=user).update(name=fields["name"])
-    audit.record(actor, audit.Action.ACCOUNT_CHANGED, [user], "; ".join(changes))
+    is_role = any(before[field] != fields[field] for field in fields.keys() & ROLE_FIELDS)
+    audit.record(
+        actor, audit.Action.ROLE_CHANGED if is_role else audit.Action.ACCOUNT_CHANGED, [user], "; ".join(changes)
+    )
 
 
 @transaction.atomic

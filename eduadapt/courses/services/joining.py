@@ -5,6 +5,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from eduadapt.accounts.models import ExternalId, User
+from eduadapt.accounts.services import audit
 from eduadapt.accounts.services.users import learner_of
 from eduadapt.courses.models import Course, Enrolment, Group, JoinCode
 from eduadapt.courses.models.courses import new_join_code
@@ -24,17 +25,22 @@ def close_code(course: Course, group: Group | None) -> None:
 @transaction.atomic
 def join(user: User, course: Course, group: Group | None) -> Enrolment:
     """A code neither undoes a withdrawal nor takes a student out of the group that their teacher chose."""
-    enrolment, _made = Enrolment.objects.get_or_create(course=course, learner=learner_of(user))
+    enrolment, is_new = Enrolment.objects.get_or_create(course=course, learner=learner_of(user))
     if enrolment.status == Status.WITHDRAWN:
         raise ValidationError(_("You were withdrawn from this course. Ask your teacher to re-admit you."))
+    if is_new or enrolment.status == Status.INVITED:
+        audit.record(user, audit.Action.ENROLLED, [user], course=course)
     enrolment.status = Status.ACTIVE
     enrolment.group = enrolment.group or group
     enrolment.save(update_fields=["status", "group"])
     return enrolment
 
 
+@transaction.atomic
 def accept_invitation(invitation: Enrolment) -> None:
-    Enrolment.objects.filter(pk=invitation.pk, status=Status.INVITED).update(status=Status.ACTIVE)
+    if Enrolment.objects.filter(pk=invitation.pk, status=Status.INVITED).update(status=Status.ACTIVE):
+        user = invitation.learner.user
+        audit.record(user, audit.Action.ENROLLED, [user], course=invitation.course)
 
 
 @transaction.atomic

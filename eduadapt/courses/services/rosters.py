@@ -6,6 +6,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
 from eduadapt.accounts.models import ExternalId, Learner, User
+from eduadapt.accounts.services import audit
 from eduadapt.accounts.services.codes import issue_codes
 from eduadapt.accounts.services.usernames import UsernameMaker
 from eduadapt.courses.models import Course, Enrolment, Group
@@ -43,6 +44,7 @@ def import_roster(
         for step, learner in zip(added, learners, strict=True)
     }
     Enrolment.objects.bulk_create(enrolments.values())
+    audit.record(teacher, audit.Action.ENROLLED, accounts.values(), "From a class list", course=course)
     _update_known(steps, groups)
 
     # Deleting an enrolment in Django admin leaves its number behind.

@@ -8,6 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from eduadapt.accounts.services.audit import Action
+from eduadapt.courses.auditing import audited
 from eduadapt.courses.forms.assigning import AssignForm
 from eduadapt.courses.queries.access import activity_for_teacher, enrolment_for_teacher
 from eduadapt.courses.queries.students import students_of
@@ -59,7 +61,8 @@ def excuse(request: HttpRequest, enrolment_id: UUID, activity_id: UUID) -> HttpR
     activity = get_object_or_404(enrolment.course.activities, pk=activity_id)
     excused = "undo" not in request.POST
     try:
-        assigning.set_excused(enrolment, activity, excused=excused)
+        with audited(request, Action.EXCUSED if excused else Action.UNEXCUSED, activity, subject=enrolment.learner):
+            assigning.set_excused(enrolment, activity, excused=excused)
     except ValidationError as error:
         messages.error(request, error.message)
     else:

@@ -11,6 +11,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from eduadapt.accounts.services.audit import Action
+from eduadapt.courses.auditing import audited
 from eduadapt.courses.models import Course
 from eduadapt.courses.queries.access import course_for_teacher, staged_file_for
 from eduadapt.courses.services.staging import stage_file
@@ -71,7 +73,8 @@ def preview(request: HttpRequest, course_id: UUID, file_id: UUID, is_history: bo
     if form_of_columns.is_valid() and len(strangers) == len(people.persons) and not is_ticked:
         form_of_columns.add_error(None, _("None of these students is in this course. Add them, or use another file."))
     if form_of_columns.is_valid():
-        queue_tables(file, _tables_to_store(table, form_of_columns.save(), adds_students=is_ticked))
+        with audited(request, Action.RESULTS_UPLOADED, course, table.name):
+            queue_tables(file, _tables_to_store(table, form_of_columns.save(), adds_students=is_ticked))
         first = ImportedTable.objects.filter(file=file, is_history=is_history).first() or table
         return redirect("portraits:importing", first.pk)
     outcome = reading.open_outcome if is_history else None
@@ -173,6 +176,7 @@ def change(request: HttpRequest, table_id: UUID) -> HttpResponse:
 @require_POST
 def remove(request: HttpRequest, table_id: UUID) -> HttpResponse:
     table = table_for_teacher(request.user, table_id)
-    remove_table(table)
+    with audited(request, Action.RESULTS_REMOVED, table.course, table.name):
+        remove_table(table)
     messages.success(request, _("“%(name)s” is removed.") % {"name": table.name})
     return redirect("portraits:tables", table.course_id)

@@ -1,0 +1,62 @@
+"""Put what a request changes, and every download, in the audit log."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+from uuid import UUID
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+
+from eduadapt.accounts.models import Learner
+from eduadapt.accounts.queries import signed_in
+from eduadapt.accounts.services import audit
+from eduadapt.courses.models import Activity, Course
+from eduadapt.courses.queries.owners import owner_id
+from eduadapt.middleware import View
+
+AnyView = TypeVar("AnyView", bound=Callable[..., object])
+
+unlogged_views: set[Callable[..., object]] = set()
+
+
+@contextmanager
+def audited(
+    request: HttpRequest,
+    action: audit.Action,
+    place: Activity | Course | None,
+    detail: str = "",
+    subject: audit.Subject = None,
+) -> Iterator[None]:
+    """The change inside and its entry are stored together, or neither is."""
+    with transaction.atomic():
+        yield
+        if isinstance(place, Activity):
+            place, detail = place.course, f"{place.title}: {detail}" if detail else place.title
+        audit.record(signed_in(request), action, [subject], detail, course=place)
+
+
+def unlogged_download(view: AnyView) -> AnyView:
+    """For a view whose file holds nothing about students, or that writes its own entry. Put it above other decorators."""
+    unlogged_views.add(view)
+    return view
+
+
+def log_downloads(get_response: View) -> View:
+    """Every attachment counts as students' data unless its view says otherwise, so a new export cannot be missed."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        route = request.resolver_match
+        is_file = response.headers.get("Content-Disposition", "").startswith("attachment")
+        if is_file and route and route.func not in unlogged_views and request.user.is_authenticated:
+            ids = [each for each in route.kwargs.values() if isinstance(each, UUID)]
+            # The file's name is left out, since it may be a student's.
+            titles = Activity.objects.filter(pk__in=ids).values_list("title", flat=True)
+            detail = ": ".join([*titles, (route.url_name or "").replace("_", " ")])
+            learner = Learner.objects.filter(pk=owner_id(Learner, ids)).first()
+            course = Course.objects.filter(pk=owner_id(Course, ids)).first()
+            audit.record(signed_in(request), audit.Action.DOWNLOADED, [learner], detail, course=course)
+        return response
+
+    return middleware
