@@ -51,9 +51,14 @@ class Left(Exception):
 
 
 class Student:
-    def __init__(self, visitor: Visitor, ledger: Ledger, *, seed: int, pause: Callable[[float], object]) -> None:
-        """`pause` is called with a random number of mean 1 before each answer, and may raise `Left`."""
-        self._visitor, self._ledger, self._pause = visitor, ledger, pause
+    def __init__(
+        self, visitor: Visitor, ledger: Ledger, *, seed: int, pause: Callable[[float], object], lost_replies: float = 0
+    ) -> None:
+        """`pause` is called with a random number of mean 1 before each answer, and may raise `Left`.
+
+        `lost_replies` is the share of the script's requests that are sent again, as if the network had lost the reply.
+        """
+        self._visitor, self._ledger, self._pause, self._lost_replies = visitor, ledger, pause, lost_replies
         self._chance = Random(seed)
         self._level = self._chance.gauss()
         self.gives_up = False
@@ -99,7 +104,10 @@ class Student:
             waited = {} if edited_at is None else {"waited": str(round(time.monotonic() - edited_at))}
             return self._visitor.post(path, fields | waited, by_script=True)
 
-        return self._insist(request, 204 if "autosave" in fields else 200)
+        expected = 204 if "autosave" in fields else 200
+        if self._chance.random() < self._lost_replies:
+            self._insist(request, expected)
+        return self._insist(request, expected)
 
     def _insist(self, request: Callable[[], Reply], *expected: int) -> Reply:
         while not self.gives_up:
@@ -122,13 +130,23 @@ class Crowd:
     At its end, each waits for the reply to what they have sent, so the ledger holds all that the site should.
     """
 
-    def __init__(self, port: int, course: Course, *, think_seconds: float = 2, quizzes: Sequence[str] = ()) -> None:
-        self.ledger = Ledger()
+    def __init__(
+        self,
+        port: int,
+        course: Course,
+        *,
+        think_seconds: float = 2,
+        quizzes: Sequence[str] = (),
+        lost_replies: float = 0,
+        ledger: Ledger | None = None,
+    ) -> None:
+        self.ledger = ledger or Ledger()
         self._think_seconds, self._leaving = think_seconds, threading.Event()
         self._quizzes = list(quizzes or (course.adaptive_quiz, course.full_test))
         self._visitors = [Visitor(port, cookies) for cookies in course.students]
         self._students = [
-            Student(visitor, self.ledger, seed=at, pause=self._think) for at, visitor in enumerate(self._visitors)
+            Student(visitor, self.ledger, seed=at, pause=self._think, lost_replies=lost_replies)
+            for at, visitor in enumerate(self._visitors)
         ]
 
     def __enter__(self) -> Self:

@@ -46,8 +46,9 @@ class Visitor:
         headers |= {"X-Requested-With": "fetch"} if by_script else {}
         return self._request("POST", path, urlencode({"csrfmiddlewaretoken": self._token, **fields}).encode(), headers)
 
-    def upload(self, path: str, fields: dict[str, str], name: str, content: bytes) -> Reply:
-        body, kind = encode_multipart_formdata({"csrfmiddlewaretoken": self._token, **fields, "file": (name, content)})
+    def upload(self, path: str, fields: dict[str, str], files: dict[str, tuple[str, bytes]]) -> Reply:
+        """Each file has a name and its content."""
+        body, kind = encode_multipart_formdata({"csrfmiddlewaretoken": self._token, **fields, **files})
         return self._request("POST", path, body, {"Content-Type": kind, "Origin": self._origin})
 
     def _request(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> Reply:
