@@ -40,7 +40,8 @@ class Bank:
         self._make_room()
         self._characters += len(repr(draft))
         if self._characters > limits.MAX_UNPACKED_BYTES:
-            raise FormatError(_("The questions hold too much text together. Split the file into smaller ones."))
+            message = _("Together, the questions hold more than %(limit)d MB of text. Split the file.")
+            raise FormatError(message % {"limit": limits.MAX_UNPACKED_BYTES // limits.MEGABYTE})
         self.questions.append(ReadQuestion(draft, list(warnings)))
 
     def skip(self, name: str, reason: str) -> None:

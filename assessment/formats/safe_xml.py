@@ -20,7 +20,8 @@ class XmlReader:
     def parse(self, content: bytes) -> Element:
         self.bytes += len(content)
         if self.bytes > limits.MAX_XML_BYTES:
-            raise _too_large()
+            message = _("The file holds more than %(limit)d MB of XML. Export fewer questions at a time.")
+            raise FormatError(message % {"limit": limits.MAX_XML_BYTES // limits.MEGABYTE})
         parser = _Parser(target=_Builder(self), forbid_dtd=True)
         try:
             parser.feed(content.lstrip())
@@ -33,10 +34,6 @@ class XmlReader:
         except (LookupError, ValueError) as error:
             raise FormatError(_("The XML's character encoding cannot be read. Save it as UTF-8.")) from error
         return root
-
-
-def _too_large() -> FormatError:
-    return FormatError(_("The file holds too much XML. Export fewer questions at a time."))
 
 
 class _Parser(DefusedXMLParser):
@@ -55,13 +52,15 @@ class _Builder:
     def start_ns(self, prefix: str, address: str) -> None:
         # The parser repeats the address in every tag.
         if len(address) > limits.MAX_XML_NAMESPACE_LENGTH:
-            raise _too_large()
+            message = _("An XML namespace has more than %(limit)d characters.")
+            raise FormatError(message % {"limit": limits.MAX_XML_NAMESPACE_LENGTH})
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self._depth += 1
         self._reader.elements += 1
         if self._reader.elements > limits.MAX_XML_ELEMENTS:
-            raise _too_large()
+            message = _("The file holds more than %(limit)d XML elements. Export fewer questions at a time.")
+            raise FormatError(message % {"limit": limits.MAX_XML_ELEMENTS})
         if self._depth > limits.MAX_XML_DEPTH:
             raise FormatError(_("The XML is nested more than %(limit)d deep.") % {"limit": limits.MAX_XML_DEPTH})
         if tag not in self._local_names:

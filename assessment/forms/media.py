@@ -51,16 +51,16 @@ class MediaForm(forms.Form):
 
     def clean_file(self) -> None:
         file: UploadedFile = self.cleaned_data["file"]
-        too_large = forms.ValidationError(_("“%(name)s” is too large.") % {"name": file.name})
+        too_large = _("“%(name)s” is larger than %(limit)d MB.")
         if (file.size or 0) > MAX_UPLOAD_BYTES:
-            raise too_large
+            raise forms.ValidationError(too_large % {"name": file.name, "limit": SIZES["recording"]})
         self.content = file.read()
         name = media_name(self.content)
         if name is None:
             message = _("“%(name)s” is not a picture or recording that every browser can show.")
             raise forms.ValidationError(message % {"name": file.name})
         if not is_recording(name) and len(self.content) > MAX_PICTURE_BYTES:
-            raise too_large
+            raise forms.ValidationError(too_large % {"name": file.name, "limit": SIZES["picture"]})
         self.name = name
 
     def clean(self) -> None:

@@ -60,7 +60,8 @@ class _Line:
 def read_curriculum(content: bytes, filename: str, rules: RuleBook) -> Curriculum:
     """A subject that `rules` has already keeps whatever the file cannot say. Raises `TableError`."""
     if len(content) > limits.MAX_CURRICULUM_BYTES:
-        raise refusal(filename, _("A curriculum is never larger than 1 MB. Is this the right file?"))
+        cause = _("A curriculum is never larger than %(limit)d MB. Is this the right file?")
+        raise refusal(filename, cause % {"limit": limits.MAX_CURRICULUM_BYTES // limits.MEGABYTE})
     table = read_table(content, filename, headings=HEADER, is_wanted=lambda each: each.find_column(ID) is not None)
     reader = _Reader(table, rules)
     subjects = [reader.subject(line) for line in reader.lines]

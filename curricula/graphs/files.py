@@ -56,7 +56,7 @@ def check_size(board: Board) -> None:
         ("too_large", len(json.dumps(board.to_json())), limits.MAX_STORYBOARD_BYTES),
     ):
         if size > limit:
-            raise BoardError(code, detail=limit)
+            raise BoardError(code, detail=limit // limits.MEGABYTE if code == "too_large" else limit)
 
 
 def _graph(given: Any, where: str) -> Graph:

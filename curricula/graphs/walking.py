@@ -46,9 +46,13 @@ class Walker:
         return self.here.node.kind == END
 
     @property
+    def is_too_long(self) -> bool:
+        return len(self.steps) >= limits.MAX_WALK_STEPS
+
+    @property
     def ways(self) -> list[Edge]:
         """Those of the right colour, whatever their conditions."""
-        if len(self.steps) >= limits.MAX_WALK_STEPS:
+        if self.is_too_long:
             return []
         return self.here.graph.ways_out(self.here.node.id, self.here.colour)
 

@@ -106,7 +106,7 @@ FILE_ERRORS = {
     "many_graphs": gettext_lazy("A storyboard can have at most %(detail)s graphs."),
     "many_nodes": gettext_lazy("A graph can have at most %(detail)s nodes. Put some in an episode."),
     "many_edges": gettext_lazy("A graph can have at most %(detail)s edges. Put some in an episode."),
-    "too_large": gettext_lazy("The storyboard would be larger than %(detail)s bytes. Link to long texts instead."),
+    "too_large": gettext_lazy("The storyboard would be larger than %(detail)s MB. Link to long texts instead."),
 }
 DELETED_KEY = re.compile(r"[0-9a-f-]{36}")
 

@@ -18,6 +18,7 @@ from curricula.queries.storyboard_pictures import graph_name, link, picture
 from curricula.queries.storyboard_traffic import Traffic, path_rows, scene_titles
 from curricula.queries.storyboards import graph_in, learner_in, open_walk, owner_for_author, owner_of, walker_for
 from curricula.services import walks
+from eduadapt import limits
 from eduadapt.markup import render_markdown
 from eduadapt.tables import download
 
@@ -77,6 +78,7 @@ def _standing(owner: Owner, walker: Walker, ways: list[Edge]) -> dict[str, Any]:
         "episodes": [place.node.title for place in walker.places[:-1]],
         "scene": _scene(owner, here),
         "is_finished": walker.is_finished,
+        "most_steps": limits.MAX_WALK_STEPS if walker.is_too_long and not walker.is_finished else None,
         "ways": [_way(owner, walker, edge) for edge in ways],
         "path": [
             _scene(owner, node) for node in (walker.scenes[:-1] if walker.scenes[-1:] == [here] else walker.scenes)

@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from eduadapt import limits
@@ -30,9 +31,12 @@ class FilesForm(TaggedForm):
     files = forms.Field(  # type: ignore[assignment]
         label=_("Files"),
         widget=ManyFilesInput,
-        help_text=_(
-            "PDF, Word, text, Markdown or HTML; JSON Lines; or your browser's exported bookmarks. "
-            "Put more than 100 files in a ZIP."
+        help_text=format_lazy(
+            _(
+                "PDF, Word, text, Markdown or HTML; JSON Lines; or your browser's exported bookmarks. "
+                "Put more than {most} files in a ZIP."
+            ),
+            most=limits.MAX_FORM_FILES,
         ),
     )
 

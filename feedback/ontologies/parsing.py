@@ -20,7 +20,7 @@ BASE = "https://ontology.invalid/"
 XML = re.compile(r"<(\?xml|!|[\w:.-]+\s)")
 JSON = re.compile(r'(\[\s*)?\{\s*"')
 OWL_XML = re.compile(r"<(owl:)?Ontology\s[^>]*ontologyIRI")
-TOO_LARGE = "The file is too large or too intricate to read. Export the part that you need."
+EXPORT = "Export the part that you need."
 CONVERT = "Save it as Turtle or RDF/XML."
 
 # Normalising would write out a number such as 1e999999999 in full.
@@ -35,7 +35,7 @@ class _LimitedGraph(rdflib.Graph):
     def add(self, triple: Any) -> Self:
         self.room -= 1
         if self.room < 0:
-            raise OntologyError(TOO_LARGE)
+            raise OntologyError(f"The file has more than {limits.MAX_STATEMENTS:,} statements. {EXPORT}")
         return super().add(triple)
 
 
@@ -71,7 +71,8 @@ def _check_entities(text: str) -> None:
 
     def ended() -> None:
         if sum(lengths.get(use[1], 0) for use in re.finditer(r"&([^&;]+);", text)) > limits.MAX_ONTOLOGY_BYTES:
-            raise OntologyError(TOO_LARGE)
+            most = limits.MAX_ONTOLOGY_BYTES // limits.MEGABYTE
+            raise OntologyError(f"With its XML entities written out, the file is larger than {most} MB. {EXPORT}")
 
     parser = expat.ParserCreate()
     parser.EntityDeclHandler, parser.EndDoctypeDeclHandler = declared, ended

@@ -13,7 +13,6 @@ from feedback.models import ConceptLinks, Library, OntologyFile, TopicSet
 from feedback.ontologies.glossary import Entry, read_glossary
 from feedback.ontologies.linking import Source, link
 from feedback.ontologies.ontology import Ontology, OntologyError, assemble
-from feedback.ontologies.parsing import TOO_LARGE
 from feedback.queries.batches import explain
 from feedback.queries.learnt import Learnt, learnt_about
 from feedback.tasks.libraries import READ_AT_ONCE, topic_model
@@ -108,7 +107,9 @@ def _read_rdf(content: bytes, language: str) -> Ontology:
         with closing(Sandbox("feedback.ontologies.rdf.answer")) as sandbox:
             answer = sandbox.parse(content, language, seconds=limits.MAX_ONTOLOGY_SECONDS)
     except UnreadableError as error:
-        raise OntologyError(TOO_LARGE) from error
+        message = _("Reading takes more than %(seconds)d seconds or %(memory)d MB. Export the part that you need.")
+        most = {"seconds": limits.MAX_ONTOLOGY_SECONDS, "memory": limits.MAX_READING_MEMORY // limits.MEGABYTE}
+        raise OntologyError(message % most) from error
     if isinstance(answer, str):
         raise OntologyError(answer)
     return Ontology.from_json(answer)

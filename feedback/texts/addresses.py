@@ -29,7 +29,7 @@ def clean_address(typed: str) -> str:
     except ValueError as error:
         raise UnreadableError(Problem.BAD_ADDRESS) from error
     if len(address) > limits.MAX_ADDRESS_LENGTH:
-        raise UnreadableError(Problem.BAD_ADDRESS)
+        raise UnreadableError(Problem.LONG_ADDRESS)
     return address
 
 

@@ -18,6 +18,7 @@ class Problem(StrEnum):
     TOO_MANY = auto()
     TOO_MANY_LINKS = auto()
     BAD_ADDRESS = auto()
+    LONG_ADDRESS = auto()
     NOT_PUBLIC = auto()
     UNREACHABLE = auto()
     BAD_CERTIFICATE = auto()

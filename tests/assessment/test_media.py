@@ -51,7 +51,7 @@ def test_a_chosen_file_is_added_even_when_the_teacher_just_saves(as_teacher, cou
         (b"<html><svg></svg></html>", "A page", "not a picture or recording"),
         (b"", "Nothing", "file is empty"),
     ],
-    ids=["undescribed", "page", "empty", "large"],
+    ids=["undescribed", "page", "empty"],
 )
 def test_a_refused_file_saves_nothing_and_loses_no_text(as_teacher, course, content, description, message):
     page = resend(as_teacher, url("new_question", course), **WRITTEN | upload(content, description))

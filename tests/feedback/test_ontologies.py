@@ -125,9 +125,9 @@ def test_an_ontology_fetches_nothing_and_reads_no_file(tmp_path):
         ("a.rdf", xml("<"), "not valid RDF/XML near line 3"),
         ("a.rdf.gz", gzip.compress(xml("a"))[:-20], "damaged"),
         ("a.rdf.gz", gzip.compress(b" " * 2001), "larger"),
-        ("a.rdf", xml("&a;" * 30, f'<!DOCTYPE rdf:RDF [<!ENTITY a "{"a" * 99}">]>'), "too large"),
+        ("a.rdf", xml("&a;" * 30, f'<!DOCTYPE rdf:RDF [<!ENTITY a "{"a" * 99}">]>'), "entities written out"),
         ("a.rdf", xml("&b;", '<!DOCTYPE rdf:RDF [<!ENTITY a "a"><!ENTITY b "&a;&a;">]>'), "entity"),
-        ("a.ttl", (PREFIXES + ":a a owl:Class . " * 11).encode(), "too large"),
+        ("a.ttl", (PREFIXES + ":a a owl:Class . " * 11).encode(), "more than 10 statements"),
         ("a.csv", b"Term\na\nb\nc\n", "more than 2 concepts"),
         ("a.csv", b"tide,rise\nmoon,rock\n", "No column is headed"),
         ("a.csv", b"Term,Definition\ntide,rise\n,rock\n", "row 3: This row has no term"),
@@ -145,7 +145,7 @@ def test_the_time_limit_holds_inside_a_single_statement(monkeypatch):
     with pytest.raises(OntologyError, match="not valid RDF/XML"):
         _read_rdf(xml("<"), "en")
     monkeypatch.setattr(limits, "MAX_ONTOLOGY_SECONDS", 0.2)
-    with pytest.raises(OntologyError, match="too intricate"):
+    with pytest.raises(OntologyError, match="takes more than"):
         _read_rdf(xml("a&amp;" * 500_000), "en")
 
 

@@ -175,7 +175,8 @@ class Gatherer:
 
     def _texts(self, setting: Setting) -> Texts:
         if time.thread_time() > self._deadline:
-            raise FormatError(_("The file takes too long to read. Export fewer questions at a time."))
+            message = _("The file takes more than %(limit)d seconds to read. Export fewer questions at a time.")
+            raise FormatError(message % {"limit": limits.MAX_QTI_SECONDS})
         texts = Texts(self._media, setting.folder)
         texts.warnings += filter(None, [*setting.warnings, self._draws.get(setting.bank)])
         return texts
@@ -189,7 +190,7 @@ class Gatherer:
 
 def _check_size(item: Element) -> None:
     if next(islice(item.iter(), limits.MAX_QTI_ITEM_ELEMENTS, None), None) is not None:
-        raise QuestionError(_("It is too large."))
+        raise QuestionError(_("It has more than %(limit)d XML elements.") % {"limit": limits.MAX_QTI_ITEM_ELEMENTS})
 
 
 def _stimulus(element: Element, setting: Setting) -> str:

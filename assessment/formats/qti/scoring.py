@@ -55,7 +55,7 @@ class Program(ABC):
     def step(self) -> None:
         self.steps += 1
         if self.steps > limits.MAX_QTI_STEPS:
-            raise unfollowable()
+            raise QuestionError(_("Its rules take more than %(limit)d steps.") % {"limit": limits.MAX_QTI_STEPS})
 
     @abstractmethod
     def outcome(self, responses: Responses) -> Outcome: ...

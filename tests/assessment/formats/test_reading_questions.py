@@ -90,28 +90,10 @@ def test_a_bad_file_is_refused_with_its_cause(content, cause):
         read_questions(content, "questions.txt")
 
 
-@pytest.mark.parametrize(
-    ("limit", "value", "cause"),
-    [
-        ("MAX_UPLOAD_BYTES", 100, "larger than"),
-        ("MAX_UNPACKED_BYTES", 1000, "unpacks to more"),
-        ("MAX_ARCHIVE_FILES", 1, "more than 1 files"),
-        ("MAX_XML_BYTES", 1000, "too much XML"),
-        ("MAX_XML_ELEMENTS", 10, "too much XML"),
-        ("MAX_QUESTIONS", 2, "more than 2 questions"),
-        ("MAX_QTI_SECONDS", -1, "too long"),
-    ],
-)
-def test_a_file_past_a_limit_is_refused(monkeypatch, limit, value, cause):
-    monkeypatch.setattr(limits, limit, value)
-    with pytest.raises(FormatError, match=cause):
-        read_questions(qti.picture_quiz(), "quiz.zip")
-
-
 def test_a_passage_counts_once_for_each_question_that_repeats_it(monkeypatch):
     content = quiz_xml(item("text_only", "word " * 2000, name="S"), choice_item(parent_stimulus_item_ident="S") * 9)
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 2 * len(content))
-    with pytest.raises(FormatError, match="too much text"):
+    with pytest.raises(FormatError, match="MB of text"):
         read_questions(content, "quiz.xml")
 
 

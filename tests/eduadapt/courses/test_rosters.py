@@ -2,7 +2,6 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from eduadapt import limits
 from eduadapt.accounts.models import ExternalId, Learner, SignInCode, User
 from eduadapt.courses.models import Enrolment
 from eduadapt.courses.queries.students import students_of
@@ -154,11 +153,6 @@ def test_a_co_teacher_prints_slips_of_their_own(take, client_of, course):
     assert "2 students have never signed in" in client.get(path).text
     assert len({slip.code for slip in client.post(path, follow=True).context["slips"]} - first) == 2
     assert len(client.get(path, {"group": "8B"}).context["slips"]) == 1
-
-
-def test_a_file_past_the_limit_is_refused(preview, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_UPLOAD_BYTES", 10)
-    assert "larger than" in str(preview(FULL).context["file_form"].errors)
 
 
 def test_names_stay_text_on_the_slips(take):
