@@ -52,7 +52,7 @@ def fail(job: Job, words: str, cause: str = "") -> None:
 
 
 @transaction.atomic
-def try_again(job: Job, *, delay: float, cause: str) -> None:
+def try_again(job: Job, *, delay: float, cause: str = "") -> None:
     if job.tries >= MAX_TRIES:
         fail(job, _("Something went wrong on the server. Nothing is lost. Please tell your administrator."), cause)
         return

@@ -86,5 +86,5 @@ def _key_digest() -> str:
         return salted_hmac("installation", "", algorithm="sha256").hexdigest()
     except OSError as error:
         raise ImproperlyConfigured(
-            f"Cannot keep a key in {settings.EDUADAPT_HOME}: {error.strerror}. Set EDUADAPT_HOME or EDUADAPT_SECRET_KEY."
+            f"Cannot keep a key in EDUADAPT_HOME: {error.strerror}. Set EDUADAPT_SECRET_KEY, or another folder."
         ) from error
