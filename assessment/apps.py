@@ -8,7 +8,7 @@ class AssessmentConfig(AppConfig):
 
     def ready(self) -> None:
         from assessment.queries.exchange import IMPORT
-        from assessment.queries.readiness import LEARN
+        from assessment.queries.readiness import FORGET, LEARN
         from assessment.queries.uploads import SAVE_UPLOAD
         from assessment.services.copying import copy_for_new_term
         from assessment.services.deadlines import CLOSE
@@ -34,6 +34,7 @@ class AssessmentConfig(AppConfig):
         registry.course_copiers.append(copy_for_new_term)
         registry.demo_builders.append("assessment.demo.build")
         register_job(LEARN, "assessment.tasks.learning.learn_routing", fits="assessment.queries.fitted.ROUTING")
+        register_job(FORGET, "assessment.tasks.forgetting.replace_models")
         register_job(SAVE_UPLOAD, "assessment.tasks.uploads.save_upload", queue="long")
         register_job(IMPORT, "assessment.tasks.imports.import_questions", queue="long")
         register_job(CLOSE, "assessment.tasks.deadlines.close_attempts", queue="short")

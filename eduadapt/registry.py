@@ -151,6 +151,7 @@ class Personal:
     names_in: str = ""  # text that may name anybody, from which an erased person's names are struck
     title: "StrOrPromise" = ""  # by default the model's plural name
     found_by: str = ""  # fields that an administrator searches
+    place: str = ""  # the lookup of the title of a row's course or programme, which tells namesakes apart
     also: "Callable[[Person], Q] | None" = None  # rows that are theirs with no foreign key to say so
     shown: "Callable[[Person], Q] | None" = None  # the rows that their own download may hold; by default all
     # Given a row and whether they download it themselves, returns values to add to its fields or to put in their place.

@@ -8,6 +8,7 @@ handler500 = "eduadapt.outages.server_error"
 
 urlpatterns = [
     path("", include("eduadapt.accounts.urls")),
+    path("", include("eduadapt.accounts.personal.urls")),
     path("", include("eduadapt.courses.urls")),
     path("", include("eduadapt.jobs.urls")),
     path("", include("eduadapt.portraits.urls")),

@@ -24,10 +24,11 @@ class FeedbackConfig(AppConfig):
         from feedback.services.libraries import move_reading
         from feedback.services.ontologies import relink_new_topics
         from feedback.services.reading_lists import follow_course
-        from feedback.services.search_index import make_search_index
+        from feedback.services.search_index import COMPACT_INDEX, make_search_index
         from feedback.services.topics import follow_renaming
 
         post_migrate.connect(make_search_index, sender=self)
+        register_job(COMPACT_INDEX, "feedback.tasks.search_index.compact_index")
         post_delete.connect(delete_files, "feedback.Batch")
         register_job(READ_FEW, "feedback.tasks.batches.read_batch", queue="short")
         register_job(READ_MANY, "feedback.tasks.batches.read_batch")

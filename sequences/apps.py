@@ -12,7 +12,7 @@ class SequencesConfig(AppConfig):
         from sequences.models.questionnaires import QUESTIONNAIRE
         from sequences.queries.access import studies_with_step
         from sequences.queries.questionnaires import anonymous_results
-        from sequences.services.analysing import ANALYSE, follow_deletion
+        from sequences.services.analysing import ANALYSE, FORGET, follow_deletion
         from sequences.services.answering import move_answers
         from sequences.services.copying import copy_for_new_term
         from sequences.services.steps import follow_results, move_student
@@ -44,4 +44,5 @@ class SequencesConfig(AppConfig):
             f"sequences.queries.facts.{name}_facts" for name in ("trait", "study", "questionnaire")
         ]
         registry.demo_builders.append("sequences.demo.build")
+        register_job(FORGET, "sequences.tasks.analysing.forget_erased")
         register_job(ANALYSE, "sequences.tasks.analysing.analyse_series", fits="sequences.queries.fitted.FINDINGS")

@@ -15,6 +15,7 @@ from eduadapt.jobs.models import Job
 from eduadapt.jobs.queries import latest_job
 
 LEARN = "assessment.learn"
+FORGET = "assessment.forget"
 
 
 @dataclass(frozen=True)

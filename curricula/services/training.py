@@ -4,10 +4,10 @@ from typing import Any
 
 from django.db import transaction
 
-from curricula.models import Estimator, Programme, ProgrammeStudent, StudentProfile
+from curricula.models import EstimateVersion, Estimator, Programme, ProgrammeStudent, StudentProfile
 from curricula.queries.profiles import READY_MADE
 from curricula.queries.trained import TRAIN
-from eduadapt.jobs.services import request_job
+from eduadapt.jobs.services import request_job, train_again
 from sequences.models.questionnaires import Reply
 
 # Edits and questionnaires come in runs, and each moves the estimates little.
@@ -47,4 +47,6 @@ def train_after_answers(instance: Reply, **signal: Any) -> None:
 def train_after_erasure(instance: ProgrammeStudent, origin: object, **signal: Any) -> None:
     goes_with_programme = getattr(origin, "model", type(origin)) is Programme
     if not (instance.is_draft or goes_with_programme):
-        request_job(TRAIN, str(instance.programme_id), delay=AFTER_EDITS)
+        train_again(TRAIN, instance.programme_id)
+        # The stored tree holds each former student's path, and the next training might keep it.
+        EstimateVersion.objects.filter(programme=instance.programme_id).defer("content").delete()

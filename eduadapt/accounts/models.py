@@ -128,6 +128,8 @@ class AuditEntry(models.Model):
         DELETED = "deleted", _("Deleted")
         RESTORED = "restored", _("Restored")
         PURGED = "purged", _("Removed for good")
+        DATA_EXPORTED = "data_exported", _("Personal data exported")
+        PERSON_ERASED = "person_erased", _("Person erased")
         WITHDRAWN = "withdrawn", _("Withdrawn")
         READMITTED = "readmitted", _("Re-admitted")
         MERGED = "merged", _("Merged")

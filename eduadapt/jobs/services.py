@@ -38,3 +38,11 @@ def release_held_jobs() -> None:
     for job in Job.objects.filter(state=Job.State.HELD).order_by("kind", "subject"):
         request_job(job.kind, job.subject)
         job.delete()
+
+
+def train_again(kind: str, subject: object) -> None:
+    """After an erasure. A job that is running on this subject may have read what is gone, so it starts again."""
+    for job in Job.objects.filter(state=Job.State.RUNNING, subject__startswith=str(subject)):
+        job.delete()
+        request_job(job.kind, job.subject)
+    request_job(kind, str(subject))

@@ -2,6 +2,8 @@
 
 from django.db import connections, transaction
 
+COMPACT_INDEX = "feedback.compact_index"
+
 _ADD = "INSERT INTO feedback_search (rowid, title, text) VALUES (new.id, new.title, new.text);"
 _DROP = (
     "INSERT INTO feedback_search (feedback_search, rowid, title, text) VALUES ('delete', old.id, old.title, old.text);"

@@ -7,6 +7,7 @@ from eduadapt.jobs.services import request_job
 from sequences.models import Study
 
 ANALYSE = "sequences.analyse"
+FORGET = "sequences.forget"
 # A class hands in its posttests within minutes, and one analysis can take them all.
 GATHERING_SECONDS = 30
 

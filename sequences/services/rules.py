@@ -39,6 +39,16 @@ def improve_rule(series: UUID, findings: Findings) -> None:
         published.save()
 
 
+def replace_rule(series: UUID, findings: Findings | None) -> None:
+    """Learn the published rule afresh, or withdraw it if the findings hold none."""
+    for published in PublishedRule.objects.select_for_update().filter(series=series):
+        if findings and (rule := _rule_from(findings, published.method, published.handouts)):
+            published.rule, published.updated_at = rule.to_json(), timezone.now()
+            published.save()
+        else:
+            published.delete()
+
+
 def _rule_from(findings: Findings, method: str, handouts: Sequence[str]) -> Rule | None:
     found = findings.evidence if method == Method.EVIDENCE else findings.gain_ratio
     return found.rule.limited_to(handouts) if found and set(handouts) & set(found.rule.handouts) else None

@@ -17,7 +17,7 @@ WAIT = {"minutes": limits.GUESSING_MINUTES}
 
 def check_password_try(username: str, address: str) -> None:
     failures = _recent(is_code=False)
-    addresses = list(failures.filter(target=_account(username)).values_list("address", flat=True))
+    addresses = list(failures.filter(target=target_of(username)).values_list("address", flat=True))
     from_here = addresses.count(address)
     if (
         len(addresses) >= limits.MAX_PASSWORDS_FROM_ANYWHERE
@@ -33,11 +33,11 @@ def check_password_try(username: str, address: str) -> None:
 
 
 def note_wrong_password(username: str, address: str) -> None:
-    _note(_account(username), address, is_code=False)
+    _note(target_of(username), address, is_code=False)
 
 
 def forget_wrong_passwords(username: str) -> None:
-    FailedTry.objects.filter(target=_account(username)).delete()
+    FailedTry.objects.filter(target=target_of(username)).delete()
 
 
 def check_code_try(browser: str, address: str) -> None:
@@ -72,7 +72,7 @@ def _note(target: str, address: str, *, is_code: bool) -> None:
     FailedTry.objects.create(target=target, address=address, is_code=is_code)
 
 
-def _account(username: str) -> str:
+def target_of(username: str) -> str:
     return _hashed(User.normalize_username(username))
 
 
