@@ -65,8 +65,11 @@ class Student:
 
     def start(self, quiz: str) -> tuple[str, Reply]:
         """From the quiz's page to the attempt's address and its first question."""
-        self._insist(partial(self._visitor.get, f"/quizzes/{quiz}/"), 200, 302)
-        path = self._insist(partial(self._visitor.post, f"/quizzes/{quiz}/start/", {}), 302).headers["Location"]
+        reply = self._insist(partial(self._visitor.get, f"/quizzes/{quiz}/"), 200, 302)
+        # The quiz's page leads straight to an attempt that is under way.
+        if reply.status == 200:
+            reply = self._insist(partial(self._visitor.post, f"/quizzes/{quiz}/start/", {}), 302)
+        path = reply.headers["Location"]
         return path, self._insist(partial(self._visitor.get, path), 200)
 
     def sit(self, quiz: str) -> None:
