@@ -6,7 +6,7 @@ from hypothesis import Phase, settings
 
 from eduadapt.admission.rates import RATES
 
-pytest_plugins = ["tests.cast", "tests.servers"]
+pytest_plugins = ["tests.cast", "tests.ways_in", "tests.servers"]
 
 # Shrinking a failure that goes through pages takes minutes, which CI does not have.
 phases = [Phase.explicit, Phase.generate] if os.environ.get("CI") == "true" else list(Phase)
