@@ -107,6 +107,9 @@ MAX_CONDITION_LENGTH = 2_000
 MAX_CONDITION_DEPTH = 10
 MAX_WALK_STEPS = 2_000
 
+# The students and teachers on a learning platform's roster of one course, and its pages.
+MAX_PLATFORM_MEMBERS = 50_000
+
 # One student's alternative plans, and the subjects in one of them.
 MAX_PLANS = 10
 MAX_PLAN_SUBJECTS = 300

@@ -11,6 +11,11 @@ from eduadapt.accounts.models import User
 PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
 
 
+def username_stem(name: str) -> str:
+    words = (slugify(name.casefold().translate(PLAIN_LETTERS)) or "student").split("-")
+    return ".".join(words[:1] + words[1:][-1:])[:40]
+
+
 class UsernameMaker:
     """Gives "ana.novak", then "ana.novak2", with one query however many are made."""
 
@@ -19,8 +24,7 @@ class UsernameMaker:
         self._tried: Counter[str] = Counter()
 
     def make(self, name: str) -> str:
-        words = (slugify(name.casefold().translate(PLAIN_LETTERS)) or "student").split("-")
-        stem = username = ".".join(words[:1] + words[1:][-1:])[:40]
+        stem = username = username_stem(name)
         while username in self._taken:
             self._tried[stem] += 1
             username = f"{stem}{self._tried[stem] + 1}"

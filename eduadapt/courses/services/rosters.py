@@ -32,7 +32,7 @@ def import_roster(
 
     accounts = _make_accounts([step.student for step in steps if step.outcome == Outcome.NEW])
     added = [step for step in steps if step.enrolment is None]
-    learners = _learners([step.account or accounts[step.student.row] for step in added])
+    learners = learners_of([step.account or accounts[step.student.row] for step in added])
     enrolments = {
         step.student.row: Enrolment(
             course=course,
@@ -86,7 +86,7 @@ def _make_accounts(students: list[Listed]) -> dict[int, User]:
     return accounts
 
 
-def _learners(users: list[User]) -> list[Learner]:
+def learners_of(users: list[User]) -> list[Learner]:
     learners = {each.user_id: each for each in Learner.objects.filter(user__in=users)}
     made = Learner.objects.bulk_create(Learner(user=user, name=str(user)) for user in users if user.pk not in learners)
     learners.update((each.user_id, each) for each in made)
