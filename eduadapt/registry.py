@@ -80,8 +80,8 @@ code_routes: dict[int, str] = {}
 # Called with the ids of a course, a duplicate learner and the learner to keep, inside the merge's transaction.
 learner_mergers: list[Callable[[UUID, UUID, UUID], None]] = []
 
-# Called with an activity's id and the ids of the learners who have new results in it, inside that transaction.
-result_listeners: list[Callable[[UUID, set[UUID]], None]] = []
+# Called with an activity and the ids of the learners who have new results in it, inside that transaction.
+result_listeners: list[Callable[["Activity", set[UUID]], None]] = []
 
 # Called with the ids of an activity and a learner. Each returns that learner's activities which have it as a step.
 parent_finders: list[Callable[[UUID, UUID], "list[Activity]"]] = []

@@ -26,7 +26,7 @@ def record_results(quiz: Quiz, learner_ids: Collection[UUID] | None = None) -> N
     results = (result_of(quiz, learner, counted.get(learner), latest.get(learner)) for learner in counted | latest)
     if new := Result.objects.bulk_create(filter(None, results)):
         for listener in registry.result_listeners:
-            listener(quiz.pk, {result.learner_id for result in new})
+            listener(quiz.activity, {result.learner_id for result in new})
 
 
 def result_of(quiz: Quiz, learner_id: UUID, attempt: Attempt | None, latest: Result | None) -> Result | None:

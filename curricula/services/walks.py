@@ -79,7 +79,7 @@ def _record_result(owner: CourseOwner, learner_id: UUID) -> None:
     is_late = assignment and assignment.due_at and assignment.due_at < timezone.now()
     results.create(learner_id=learner_id, status=Result.Status.LATE if is_late else Result.Status.DONE)
     for listener in registry.result_listeners:
-        listener(owner.activity.pk, {learner_id})
+        listener(owner.activity, {learner_id})
 
 
 def move_walks(course_id: UUID, old: UUID, new: UUID) -> None:

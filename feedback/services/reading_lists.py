@@ -110,4 +110,4 @@ def record_finished(reading_list: ReadingList, learner_id: UUID | None = None) -
             results.append(Result(activity=activity, learner_id=learner, status=status))
     if Result.objects.bulk_create(results):
         for listener in registry.result_listeners:
-            listener(activity.pk, {each.learner_id for each in results})
+            listener(activity, {each.learner_id for each in results})

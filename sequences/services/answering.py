@@ -49,7 +49,7 @@ def finish(questionnaire: Questionnaire, enrolment: Enrolment, answers: Answers)
     status = Result.Status.LATE if is_late else Result.Status.DONE
     Result.objects.create(learner_id=enrolment.learner_id, activity_id=questionnaire.pk, status=status)
     for listener in registry.result_listeners:
-        listener(questionnaire.pk, {enrolment.learner_id})
+        listener(questionnaire.activity, {enrolment.learner_id})
     return True
 
 

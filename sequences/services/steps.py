@@ -61,12 +61,12 @@ def complete_unit(unit: Unit, student: Participant) -> None:
         advance(unit.study, [student.learner.pk])
 
 
-def follow_results(activity_id: UUID, learner_ids: Collection[UUID]) -> None:
+def follow_results(activity: Activity, learner_ids: Collection[UUID]) -> None:
     """New results of an activity move its students on in the studies that use it, and call for a new analysis."""
-    using = Q(questionnaire=activity_id) | Q(pretest=activity_id) | Q(posttest=activity_id)
+    using = Q(questionnaire=activity.pk) | Q(pretest=activity.pk) | Q(posttest=activity.pk)
     for study in Study.objects.filter(using).select_related("activity").order_by("pk"):
         advance(study, learner_ids)
-        if activity_id == study.posttest_id or any(each.has_taken_posttest for each in progress_in(study, learner_ids)):
+        if activity.pk == study.posttest_id or any(each.has_taken_posttest for each in progress_in(study, learner_ids)):
             request_analysis(study)
 
 

@@ -51,9 +51,8 @@ def _is_stale(course: Course) -> bool:
     )
 
 
-def refresh_after_results(activity_id: UUID, learner_ids: set[UUID]) -> None:
-    course_id = Activity.objects.values_list("course", flat=True).get(pk=activity_id)
-    request_job(REFRESH, str(course_id), delay=SECONDS_AFTER_RESULTS)
+def refresh_after_results(activity: Activity, learner_ids: set[UUID]) -> None:
+    request_job(REFRESH, str(activity.course_id), delay=SECONDS_AFTER_RESULTS)
 
 
 def refresh_after_change(course_id: UUID) -> None:
