@@ -1,5 +1,6 @@
 """The size of a request, rates, and guessing."""
 
+import time
 from collections.abc import Callable
 from unittest import mock
 
@@ -40,7 +41,7 @@ def many_files(site: Site) -> None:
 
 def _one_too_many(site: Site, most: int, send: Callable[[], None]) -> None:
     """All in one instant, so that nothing is earned back. Only the last is timed."""
-    with mock.patch("eduadapt.admission.rates.monotonic", lambda: 1000.0):
+    with mock.patch("eduadapt.admission.rates.monotonic", lambda now=time.monotonic() + 60: now):
         for _ in range(most):
             send()
             assert site.page.status_code != 429
