@@ -30,7 +30,8 @@ def _transcript(transcript: StoredTranscript, is_own: bool) -> dict[str, object]
 
 declare_personal(
     "curricula",
-    nobody="ElectiveGroup EntryYear EstimateVersion Estimator Listing Storyboard StoryboardVersion Subject SubjectTally",
+    nobody="ElectiveGroup EntryYear EstimateVersion Estimator Listing"
+    " Storyboard StoryboardVersion Subject SubjectTally",
     Programme=Personal(by="advisers", title=_("programmes advised")),
     ProgrammeStudent=Personal(
         by="learner",

@@ -7,7 +7,8 @@ from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
 from django.db.models import Model
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
@@ -22,8 +23,17 @@ from eduadapt.admin_base import HistoryAdmin
 admin.site.site_header = admin.site.site_title = "EduAdapt"
 
 
+class PersonAdmin(AuditedAdmin):
+    """Deleting leads to the page for erasing, which also clears what no foreign key reaches."""
+
+    actions = None
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        return redirect("personal:person", self.opts.label_lower, object_id)
+
+
 @admin.register(User)
-class UserAdmin(AuditedAdmin, auth_admin.UserAdmin):
+class UserAdmin(PersonAdmin, auth_admin.UserAdmin):
     role_fields = [*ROLE_FIELDS, "groups"]
     list_display = ["username", "name", "is_teacher", "is_superuser", "is_active", "last_login"]
     list_filter = ["is_teacher", "is_superuser", "is_active"]
@@ -43,6 +53,10 @@ class UserAdmin(AuditedAdmin, auth_admin.UserAdmin):
 
     def subject_of(self, record: User) -> User:
         return record
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        """It would cut a student off from their results. An account is switched off, or erased on its own page."""
+        return False
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
@@ -77,7 +91,7 @@ class ExternalIdInline(admin.TabularInline):
 
 
 @admin.register(Learner)
-class LearnerAdmin(AuditedAdmin):
+class LearnerAdmin(PersonAdmin):
     role_fields = ["user"]
     list_display = ["name", "user"]
     list_select_related = ["user"]
@@ -90,7 +104,7 @@ class LearnerAdmin(AuditedAdmin):
         return record
 
     def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
-        """Their results would go too. Erasing a person has a page of its own."""
+        """Their results would go too."""
         return False
 
 

@@ -10,7 +10,10 @@ SQLITE, POSTGRESQL = "django.db.backends.sqlite3", "django.db.backends.postgresq
 
 _SQLITE_OPTIONS = {
     # Without the limit, the log would stay as large as the largest import or backup ever made it.
-    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
+    # Without secure_delete, an erased person's rows could be read from the file's free pages.
+    "init_command": (
+        "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864; PRAGMA secure_delete=ON"
+    ),
     # A transaction that begins as a reader fails at once, whatever the timeout, if it meets another writer.
     "transaction_mode": "IMMEDIATE",
     "timeout": 30,
