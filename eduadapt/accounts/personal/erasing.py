@@ -45,7 +45,7 @@ def preview(person: Person) -> Preview:
         if personal.place:
             found.places += rows_of(person, model).order_by().values_list(personal.place, flat=True).distinct()
         for members in (each.name for each in model._meta.many_to_many if each.name in personal.by.split()):
-            alone = model._base_manager.filter(pk__in=work).alias(members=Count(members)).filter(members=1)
+            alone = model._base_manager.filter(pk__in=work).alias(headcount=Count(members)).filter(headcount=1)
             found.abandoned += map(str, alone)
     found.places = sorted(set(found.places))
     return found
