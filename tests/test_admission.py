@@ -93,8 +93,8 @@ def test_only_the_latest_visitors_are_remembered(clock):
 
 def test_a_nul_never_reaches_the_database(client, course, teacher):
     client.force_login(teacher)
-    client.post(reverse("courses:topics", args=[course.pk]), {"name": "Frac\0tions"})
-    assert course.topics.get().name == "Fractions"
+    client.post(reverse("feedback:new_list", args=[course.pk]), {"title": "Frac\0tions"})
+    assert course.activities.get().title == "Fractions"
     assert client.get(reverse("assessment:bank", args=[course.pk]), {"search": "a\0"}).status_code == 200
     assert client.get("/media/a%00.png").status_code == 404
 

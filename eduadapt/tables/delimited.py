@@ -44,14 +44,16 @@ def read_records(text: str, separator: str, filename: str, *, is_long: bool = Fa
     ended = False
     most_rows = limits.MAX_LONG_TABLE_ROWS if is_long else limits.MAX_ROWS
     most_lines = most_rows + 1 if is_long else limits.MAX_SAVED_LINES
+    # Counted first, since reading millions of rows takes half a minute.
+    line_ends = text.count("\n") + text.count("\r") - text.count("\r\n")
+    if line_ends + (not text.endswith(("\n", "\r"))) > most_lines:
+        raise refusal(filename, _("There are more than %(limit)d rows.") % {"limit": most_rows})
 
     def lines() -> Iterator[str]:
         nonlocal ended
         # StringIO would hold a second copy, at four bytes a character.
-        for count, found in enumerate(LINE.finditer(text), start=1):
+        for found in LINE.finditer(text):
             line = found[0]
-            if count > most_lines:
-                raise refusal(filename, _("There are more than %(limit)d rows.") % {"limit": most_rows})
             if line.count(separator) > limits.MAX_SAVED_COLUMNS:
                 raise refusal(filename, _("There are more than %(limit)d columns.") % {"limit": limits.MAX_COLUMNS})
             yield line
