@@ -32,6 +32,11 @@ class QuestionImport(models.Model):
         return self.filename
 
     @property
+    def live_quiz(self) -> Quiz | None:
+        """While its quiz is deleted, an import fills only the bank."""
+        return self.quiz if self.quiz and self.quiz.activity.course_id == self.course_id else None
+
+    @property
     def path(self) -> str:
         """Where, in the default storage, its questions wait once they have been read."""
         return f"imports/{self.pk}.zip"

@@ -22,8 +22,10 @@ def has_results(quiz: Quiz) -> bool:
 @transaction.atomic
 def delete_quiz(teacher: User, quiz: Quiz) -> Course | None:
     """Return where it waits to be restored. One with no results goes for good, which frees its questions."""
-    Quiz.objects.select_for_update().get(pk=quiz.pk)
     activity = quiz.activity
+    # The course first, as an import locks them.
+    Course.with_deleted.select_for_update(no_key=True).get(pk=activity.course_id)
+    Quiz.objects.select_for_update().get(pk=quiz.pk)
     if has_results(quiz):
         return delete_activity(teacher, activity)
     audit.record(teacher, audit.Action.PURGED, [None], activity.title, course=activity.course)

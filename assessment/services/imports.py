@@ -77,8 +77,8 @@ def publish(record: QuestionImport, holding: Course, question_ids: Sequence[UUID
     held = Media.objects.filter(course=course).values("name")
     Media.objects.filter(course=holding).exclude(name__in=held).update(course=course)
     holding.questions.update(course=course)
-    if record.quiz:
-        revise(record.quiz, lambda layout: layout.order.extend(question_ids))
+    if quiz := record.live_quiz:
+        revise(quiz, lambda layout: layout.order.extend(question_ids))
     follow_bank(course)
     QuestionImport.objects.filter(pk=record.pk).update(published_at=timezone.now())
     Course.objects.filter(pk=holding.pk).delete()

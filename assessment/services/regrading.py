@@ -34,7 +34,7 @@ def attempts_of(quiz: Quiz, *, lock: bool, **filters: object) -> list[Attempt]:
 
 
 def store(correction: Correction, description: str, user_id: int | None, *, logged_as: str = "") -> None:
-    """The caller has locked the attempts. `logged_as` stands in the audit log for a description that quotes an answer."""
+    """The caller has locked the attempts. The audit log gets `logged_as` where the description quotes an answer."""
     quiz = correction.quiz
     AnswerKey.objects.bulk_create(correction.keys)
     for sheet in correction.sheets:

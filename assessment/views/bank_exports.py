@@ -17,7 +17,7 @@ from assessment.queries.exchange import drafts_in, files_shown_by
 from assessment.queries.sheets import sheet_of
 from assessment.views.imports import quiz_of
 from assessment.views.pages import as_id
-from eduadapt.courses.auditing import unlogged_download
+from eduadapt.accounts.services.audit import unlogged_download
 from eduadapt.courses.models import Course
 from eduadapt.courses.queries.access import course_for_teacher
 

@@ -23,7 +23,7 @@ from assessment.views.media import PICTURE_POLICY
 from assessment.views.pages import PAGE_SIZE, as_id
 from assessment.views.previews import preview_of
 from eduadapt import limits
-from eduadapt.courses.auditing import unlogged_download
+from eduadapt.accounts.services.audit import unlogged_download
 from eduadapt.courses.models import Course
 from eduadapt.courses.queries.access import course_for_teacher
 from eduadapt.jobs.queries import latest_job
@@ -71,7 +71,7 @@ def question_import(request: HttpRequest, import_id: UUID) -> HttpResponse:
     if request.method == "POST":
         confirm_import(record)
         return redirect("assessment:question_import", record.pk)
-    context = {"course": record.course, "tab": "bank", "quiz": record.quiz, "record": record, "job": job}
+    context = {"course": record.course, "tab": "bank", "quiz": record.live_quiz, "record": record, "job": job}
     if record.published_at or (job and job.is_pending):
         return render(request, "assessment/import_progress.html", context | _outcome(record))
     with staged_bank(record) as staged:

@@ -33,7 +33,9 @@ def live(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
 def allowances(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     quiz = quiz_for_teacher(request.user, quiz_id)
     if (allowance_id := whole_number(request.POST.get("withdraw", ""))) is not None:
-        invigilating.withdraw_allowance(quiz, allowance_id)
+        if old := quiz.allowances.filter(pk=allowance_id).first():
+            with audited(request, Action.EXCEPTION_CHANGED, quiz.activity, _for(old, "removed"), old.learner):
+                invigilating.withdraw_allowance(quiz, allowance_id)
         messages.success(request, _("The exception is removed."))
         return redirect("assessment:allowances", quiz.pk)
     form = AllowanceForm(request.POST or None, quiz=quiz, who=request.GET.get("who", ""))

@@ -17,7 +17,7 @@ from curricula.queries.rule_wording import subject_row
 from curricula.services.programmes import import_curriculum
 from curricula.views.programmes import posted
 from curricula.views.rule_books import book_page
-from eduadapt.courses.auditing import unlogged_download
+from eduadapt.accounts.services.audit import unlogged_download
 from eduadapt.courses.forms.uploads import TableUploadForm
 from eduadapt.tables import TableError, download
 

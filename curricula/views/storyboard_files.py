@@ -21,7 +21,7 @@ from curricula.queries.storyboard_pictures import listed, picture
 from curricula.queries.storyboard_wording import file_error_words
 from curricula.queries.storyboards import owner_for_author
 from curricula.services.storyboards import change
-from eduadapt.courses.auditing import unlogged_download
+from eduadapt.accounts.services.audit import unlogged_download
 
 
 @unlogged_download

@@ -1,8 +1,7 @@
 """Put what a request changes, and every download, in the audit log."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 from uuid import UUID
 
 from django.db import transaction
@@ -14,10 +13,6 @@ from eduadapt.accounts.services import audit
 from eduadapt.courses.models import Activity, Course
 from eduadapt.courses.queries.owners import owner_id
 from eduadapt.middleware import View
-
-AnyView = TypeVar("AnyView", bound=Callable[..., object])
-
-unlogged_views: set[Callable[..., object]] = set()
 
 
 @contextmanager
@@ -36,12 +31,6 @@ def audited(
         audit.record(signed_in(request), action, [subject], detail, course=place)
 
 
-def unlogged_download(view: AnyView) -> AnyView:
-    """For a view whose file holds nothing about students, or that writes its own entry. Put it above other decorators."""
-    unlogged_views.add(view)
-    return view
-
-
 def log_downloads(get_response: View) -> View:
     """Every attachment counts as students' data unless its view says otherwise, so a new export cannot be missed."""
 
@@ -49,7 +38,7 @@ def log_downloads(get_response: View) -> View:
         response = get_response(request)
         route = request.resolver_match
         is_file = response.headers.get("Content-Disposition", "").startswith("attachment")
-        if is_file and route and route.func not in unlogged_views and request.user.is_authenticated:
+        if is_file and route and route.func not in audit.unlogged_views and request.user.is_authenticated:
             ids = [each for each in route.kwargs.values() if isinstance(each, UUID)]
             # The file's name is left out, since it may be a student's.
             titles = Activity.objects.filter(pk__in=ids).values_list("title", flat=True)

@@ -43,7 +43,9 @@ def finish(job: Job) -> None:
     _held(job).update(state=Job.State.DONE, progress=1, stamp=job.stamp, cause="", finished_at=timezone.now())
 
 
+@transaction.atomic
 def hold(job: Job) -> None:
+    Job.objects.filter(kind=job.kind, subject=job.subject, state=Job.State.HELD).delete()
     _held(job).update(state=Job.State.HELD)
 
 

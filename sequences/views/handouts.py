@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from assessment.media_names import CONTENT_TYPES
 from assessment.views.media import PICTURE_POLICY
-from eduadapt.courses.auditing import unlogged_download
+from eduadapt.accounts.services.audit import unlogged_download
 from sequences.models import Handout
 from sequences.queries.access import study_for_teacher, unit_for_reader
 from sequences.queries.participants import Participant, progress_in

@@ -171,10 +171,9 @@ def test_asking_for_more_agreement_relearns_a_longer_quiz(as_teacher, adaptive_q
     assert adaptive_quiz.model.comparison["methods"]["adaptive"]["questions"] > before
 
 
-def test_only_what_has_no_results_can_be_deleted(as_teacher, course, student, quiz):
+def test_only_what_has_no_results_is_deleted_for_good(as_teacher, course, student, quiz):
     attempt, question = start(quiz, student), course.questions.get(name="Q1")
     assert "cannot be deleted" in text_of(as_teacher.post(url("delete_question", question), follow=True))
-    assert "This quiz has results" in text_of(as_teacher.post(url("delete_quiz", quiz), follow=True))
     attempt.delete()
     as_teacher.post(url("delete_quiz", quiz))
     as_teacher.post(url("delete_question", question))

@@ -183,4 +183,6 @@ def test_an_administrator_can_delete_a_course_with_regraded_attempts(
     drop(adaptive_quiz, course.questions.get(name=f"Q{attempt.asked[0] + 1}"), None)
     client.force_login(administrator)
     client.post(reverse("admin:courses_course_delete", args=[course.pk]), {"post": "yes"})
-    assert (Course.objects.count(), Attempt.objects.count()) == (0, 0)
+    assert (Course.objects.count(), Attempt.objects.filter(pk=attempt.pk).count()) == (0, 1)
+    Course.with_deleted.all().delete()
+    assert not Attempt.objects.exists()

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from eduadapt.accounts.personal import erasing, exporting
 from eduadapt.accounts.personal.people import MOST_FOUND, Person, people_called, person_at
 from eduadapt.accounts.queries import administrator, signed_in
+from eduadapt.accounts.services.audit import unlogged_download
 
 LONGEST_SEARCH = 150
 
@@ -21,6 +22,7 @@ def _download(content: bytes) -> HttpResponse:
     return HttpResponse(content, content_type="application/zip", headers={"Content-Disposition": disposition})
 
 
+@unlogged_download
 @require_POST
 def own(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
@@ -55,6 +57,7 @@ def person(request: HttpRequest, label: str, pk: str) -> HttpResponse:
     return render(request, "personal/person.html", context)
 
 
+@unlogged_download
 @require_POST
 def export(request: HttpRequest, label: str, pk: str) -> HttpResponse:
     return _download(exporting.export(administrator(request), person_at(label, pk), is_own=False))

@@ -1,13 +1,16 @@
 """Record who did what to whom."""
 
-from collections.abc import Iterable
-from typing import Protocol
+from collections.abc import Callable, Iterable
+from typing import Protocol, TypeVar
 from uuid import UUID
 
 from eduadapt.accounts.models import AuditEntry, Learner, User
 
 Action = AuditEntry.Action
 Subject = User | Learner | None
+AnyView = TypeVar("AnyView", bound=Callable[..., object])
+
+unlogged_views: set[Callable[..., object]] = set()
 
 
 class Place(Protocol):
@@ -49,3 +52,9 @@ def record_each(
             )
         )
     AuditEntry.objects.bulk_create(entries)
+
+
+def unlogged_download(view: AnyView) -> AnyView:
+    """For a view whose file holds nothing about students, or that writes its own entry. It goes outermost."""
+    unlogged_views.add(view)
+    return view

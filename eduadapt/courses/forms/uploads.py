@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
@@ -22,3 +24,10 @@ class TableUploadForm(forms.Form):
             message = _("The file is larger than %(limit)d MB. Split it into smaller files.")
             raise forms.ValidationError(message, params={"limit": self.most_bytes() // limits.MEGABYTE})
         return file
+
+
+class RosterUploadForm(TableUploadForm):
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["file"].widget.attrs["accept"] += ",.zip"
+        self.fields["file"].help_text = _("A spreadsheet, a Canvas gradebook, or OneRoster's users.csv or whole zip.")

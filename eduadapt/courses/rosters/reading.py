@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from eduadapt import limits
 from eduadapt.accounts.models import User
 from eduadapt.courses.names import key, person_key, tidy
+from eduadapt.courses.rosters.exports import LONGEST_GROUP, Export, read_export
 from eduadapt.tables import Row, Table, TableError, heading_key
 from eduadapt.tables.errors import quoted
 
@@ -32,7 +33,7 @@ HEADINGS = {
     "role": "role",
     "status": "status",
 }
-LONGEST = {"name": 150, "number": 150, "username": 150, "email": 254, "group": 80}
+LONGEST = {"name": 150, "number": 150, "username": 150, "email": 254, "group": LONGEST_GROUP}
 NOTHING = {"-", "–", "NA", "N/A", "n/a", "NULL"}
 # "NA" is also a name, in a list that puts surnames in capitals.
 NO_NAME = NOTHING - {"NA"}
@@ -63,15 +64,16 @@ class Roster:
     filename: str
     students: list[Listed]
     left_out: list[str]  # a sentence for each row that is not a new student's
+    doubt: str = ""
 
     def as_bytes(self) -> bytes:
         """Only this is kept until the preview is confirmed: a file's other columns may hold passwords."""
-        return json.dumps([[astuple(each) for each in self.students], self.left_out]).encode()
+        return json.dumps([[astuple(each) for each in self.students], self.left_out, self.doubt]).encode()
 
     @classmethod
     def from_bytes(cls, content: bytes, filename: str) -> "Roster":
-        students, left_out = json.loads(content)
-        return cls(filename, [Listed(*each) for each in students], left_out)
+        students, left_out, doubt = json.loads(content)
+        return cls(filename, [Listed(*each) for each in students], left_out, doubt)
 
 
 def has_name_heading(cells: list[str]) -> bool:
@@ -87,17 +89,17 @@ def number_key(number: str) -> str:
     return number.casefold().lstrip("0") or number
 
 
-def read_roster(table: Table) -> Roster:
+def read_roster(table: Table, roles: Table | None = None) -> Roster:
     """Raises `TableError`, which names every row that cannot be taken."""
-    columns, rows = _layout(table)
-    if len(rows) > limits.MAX_STUDENTS:
+    export = read_export(table, roles) or _plain_list(table)
+    if len(export.rows) > limits.MAX_STUDENTS:
         raise TableError(
             [table.problem(_("A list can hold up to %(limit)d students.") % {"limit": limits.MAX_STUDENTS})]
         )
     students: dict[object, Listed] = {}
     left_out, problems = [], []
-    for row in rows:
-        cells = {field: _cell(field, row.cells[at]) for field, at in columns.items()}
+    for row, written in export.rows:
+        cells = {field: _cell(field, text) for field, text in written.items()}
         student = _listed(row.number, cells)
         details = replace(student, row=0)
         if _repeats_header(row, table):
@@ -115,7 +117,12 @@ def read_roster(table: Table) -> Roster:
         raise TableError([table.problem(cause, row=row) for row, cause in sorted(problems)])
     if not students:
         raise TableError([table.problem(_("There are no students in this list.")), *left_out])
-    return Roster(table.filename, list(students.values()), left_out)
+    return Roster(table.filename, list(students.values()), left_out, export.doubt)
+
+
+def _plain_list(table: Table) -> Export:
+    columns, rows = _layout(table)
+    return Export([(row, {field: row.cells[at] for field, at in columns.items()}) for row in rows])
 
 
 def _layout(table: Table) -> tuple[dict[str, int], list[Row]]:
@@ -180,6 +187,8 @@ def _listed(row: int, cells: dict[str, str]) -> Listed:
 def _why_not_a_student(student: Listed, cells: dict[str, str]) -> str:
     if not (student.name or student.number or student.username or student.email):
         return _("Names nobody.")
+    if "left_out" in cells:
+        return cells["left_out"] % {"name": quoted(student.name)}
     if heading_key(cells.get("role", "")) not in STUDENT_ROLES:
         return _("%(name)s has the role %(role)s.") % {"name": quoted(student.name), "role": quoted(cells["role"])}
     if heading_key(cells.get("status", "")) in ("tobedeleted", "withdrawn", "dropped", "inactive"):

@@ -14,16 +14,17 @@ from django.utils.translation import ngettext
 from eduadapt.accounts.queries import signed_in
 from eduadapt.accounts.slips import slip_for
 from eduadapt.courses.forms.students import NameListForm, RosterGroupForm
-from eduadapt.courses.forms.uploads import TableUploadForm
+from eduadapt.courses.forms.uploads import RosterUploadForm
 from eduadapt.courses.models import Course
 from eduadapt.courses.queries.access import course_for_teacher, staged_file_for
 from eduadapt.courses.queries.resets import codes_to_print, waiting_for_a_slip
+from eduadapt.courses.rosters.exports import open_list
 from eduadapt.courses.rosters.planning import Outcome, new_groups, plan_roster
 from eduadapt.courses.rosters.reading import Roster, read_roster
 from eduadapt.courses.services.rosters import import_roster
 from eduadapt.courses.services.staging import stage_file
 from eduadapt.courses.services.students import make_missing_slips
-from eduadapt.tables import TableError, read_table
+from eduadapt.tables import TableError
 
 SLIPS_PER_PAGE = 100
 
@@ -32,13 +33,13 @@ def upload(request: HttpRequest, course_id: UUID) -> HttpResponse:
     course = course_for_teacher(request.user, course_id)
     is_typed = "names" in request.POST
     is_sent = request.method == "POST" and not is_typed
-    file_form = TableUploadForm(request.POST, request.FILES) if is_sent else TableUploadForm()
+    file_form = RosterUploadForm(request.POST, request.FILES) if is_sent else RosterUploadForm()
     list_form = NameListForm(request.POST if is_typed else None)
     problems: list[str] = []
     if file_form.is_valid() or list_form.is_valid():
         file = None if is_typed else file_form.cleaned_data["file"]
         try:
-            roster = read_roster(read_table(file.read(), file.name) if file else list_form.table())
+            roster = read_roster(*open_list(file.read(), file.name)) if file else read_roster(list_form.table())
         except TableError as error:
             problems = error.problems
         else:

@@ -5,12 +5,14 @@ from django.db.models import F, QuerySet
 
 from eduadapt.accounts.models import User
 from eduadapt.courses.models import Enrolment
-from eduadapt.portraits.models import Digest, KnownRisk
+from eduadapt.portraits.models import Digest, Forecast, KnownRisk
 
 
 def students_in(teacher: User, *bands: str) -> QuerySet[Enrolment]:
     return _students(teacher).filter(
-        learner__risks__model__forecast__course=F("course"), learner__risks__band__in=bands
+        learner__risks__model__forecast__course=F("course"),
+        course__in=Forecast.objects.values("course"),
+        learner__risks__band__in=bands,
     )
 
 
