@@ -58,6 +58,8 @@ declare_personal(
     Signs=Personal(by="enrolment", shown=no_rows, title=_("signs that a teacher should look")),
     Note=Personal(by="enrolment author", shown=no_rows, title=_("teachers' notes")),
     Risk=Personal(by="learner past_student", shown=no_rows, title=_("predictions")),
+    Digest=Personal(by="user", title=_("weekly mail")),
+    KnownRisk=Personal(by="enrolment", along="digest", secret="digest", shown=no_rows, title=_("warnings mailed")),
     ImportedTable=Personal(names_in="name refusal"),
     ImportedRow=Personal(
         by="learner",
