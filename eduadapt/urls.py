@@ -11,6 +11,7 @@ urlpatterns = [
     path("", include("eduadapt.accounts.personal.urls")),
     path("", include("eduadapt.courses.urls")),
     path("", include("eduadapt.jobs.urls")),
+    path("", include("eduadapt.lti.urls")),
     path("", include("eduadapt.portraits.urls")),
     path("", include("assessment.urls")),
     path("", include("sequences.urls")),

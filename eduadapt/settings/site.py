@@ -11,6 +11,7 @@ INSTALLED_APPS = [
     "eduadapt.accounts",
     "eduadapt.courses",
     "eduadapt.jobs",
+    "eduadapt.lti",
     "eduadapt.markup",
     "eduadapt.portraits",
     "assessment",
@@ -27,6 +28,7 @@ INSTALLED_APPS = [
     "allauth.account",
     "allauth.mfa",
     "allauth.socialaccount",
+    "lti_tool",
     "crispy_forms",
     "crispy_bootstrap5",
 ]

@@ -1,0 +1,27 @@
+from datetime import timedelta
+
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class LtiConfig(AppConfig):
+    name = "eduadapt.lti"
+    verbose_name = _("Learning platforms")
+
+    def ready(self) -> None:
+        from eduadapt import registry
+        from eduadapt.jobs.kinds import register_job
+        from eduadapt.lti.queries.access import platform_accounts
+        from eduadapt.lti.queries.grades import failure_notices
+        from eduadapt.lti.services import grades, links, members
+
+        purpose = _("Let teachers and students open EduAdapt from Moodle or Canvas.")
+        registry.chores.append(registry.Chore(purpose, _("Connect a platform"), "lti:platforms"))
+        registry.guarded_accounts.append(platform_accounts)
+        registry.notice_finders.append(failure_notices)
+        registry.result_listeners.append(grades.request_grades)
+        registry.fact_listeners.append(grades.request_course_grades)
+        registry.learner_mergers.append(members.merge_learners)
+        register_job(grades.SEND, "eduadapt.lti.tasks.grades.send_grades", queue="short")
+        register_job(links.SYNC, "eduadapt.lti.tasks.rosters.sync_roster")
+        register_job(links.NIGHTLY, "eduadapt.lti.tasks.nightly.keep_in_step", queue="short", every=timedelta(days=1))

@@ -1,0 +1,111 @@
+from typing import Any
+from urllib.parse import urlsplit
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+from lti_tool.models import LtiRegistration
+
+from eduadapt.accounts.models import User
+from eduadapt.courses.forms.courses import CourseForm
+from eduadapt.courses.models import Activity
+from eduadapt.lti.claims import Message, is_private_enough
+
+ADDRESSES = ("auth_url", "token_url", "keyset_url")
+MOODLE_PATHS = ("/mod/lti/auth.php", "/mod/lti/token.php", "/mod/lti/certs.php")
+CANVAS_PATHS = ("/api/lti/authorize_redirect", "/login/oauth2/token", "/api/lti/security/jwks")
+# Every school that Instructure hosts has one of these issuers.
+CANVAS_HOSTS = {
+    f"https://canvas.{stage}instructure.com": f"https://sso.{stage}canvaslms.com" for stage in ("", "beta.", "test.")
+}
+
+
+def _address(label: Any) -> forms.URLField:
+    return forms.URLField(label=label, required=False, max_length=200, assume_scheme="https")
+
+
+class PlatformForm(forms.ModelForm):
+    deployments = forms.CharField(
+        label=_("Deployment IDs"),
+        widget=forms.Textarea({"rows": 2}),
+        help_text=_("One on each line. Canvas makes a new one each time that the app is installed."),
+    )
+    auth_url = _address(_("Authentication request URL"))
+    token_url = _address(_("Access token URL"))
+    keyset_url = _address(_("Public keyset URL"))
+    is_moodle = forms.BooleanField(label=_("It is a Moodle"), required=False)
+
+    class Meta:
+        model = LtiRegistration
+        fields = ["name", "issuer", "client_id", "deployments", "is_moodle", *ADDRESSES, "is_active"]
+        labels = {"issuer": _("Platform ID (issuer)"), "is_active": _("Switched on")}
+        help_texts = {
+            "name": _("What your teachers call it."),
+            "issuer": _("A Moodle's own address, or https://canvas.instructure.com for Canvas."),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["is_moodle"].help_text = _("For Moodle, and for Canvas in the cloud, leave the next three empty.")
+        if self.instance.pk:
+            allowed = self.instance.deployments.active().values_list("deployment_id", flat=True)
+            self.initial["deployments"] = "\n".join(allowed)
+            self.initial["is_moodle"] = self.instance.auth_url.endswith(MOODLE_PATHS[0])
+
+    def clean_issuer(self) -> str:
+        """An issuer is compared letter by letter, and neither Moodle's nor Canvas's ends in a slash."""
+        issuer: str = self.cleaned_data["issuer"]
+        return issuer.rstrip("/") if self["is_moodle"].data or issuer.rstrip("/") in CANVAS_HOSTS else issuer
+
+    def clean_deployments(self) -> list[str]:
+        ids: list[str] = self.cleaned_data["deployments"].replace(",", " ").split()
+        if any(len(each) > 255 for each in ids):
+            raise forms.ValidationError(_("A deployment ID has at most 255 characters."))
+        return ids
+
+    def clean(self) -> None:
+        super().clean()
+        data, issuer = self.cleaned_data, self.cleaned_data.get("issuer", "")
+        host, paths = (issuer, MOODLE_PATHS) if data["is_moodle"] else (CANVAS_HOSTS.get(issuer), CANVAS_PATHS)
+        for name, path in zip(ADDRESSES, paths, strict=True):
+            if name in self.errors:
+                continue
+            data[name] = data[name] or (host and host + path)
+            if not data[name]:
+                self.add_error(name, _("Copy this address from the platform."))
+            elif not is_private_enough(data[name]) or not urlsplit(data[name]).hostname:
+                self.add_error(name, _("The platform's addresses must begin with https://."))
+
+
+class LinkForm(forms.Form):
+    how = forms.ChoiceField(
+        label=_("Which course should it open?"),
+        widget=forms.RadioSelect,
+        initial="new",
+        choices=[
+            ("new", _("A new, empty course")),
+            ("use", _("One that I already teach")),
+            ("copy", _("A copy of one that I teach, without its students")),
+        ],
+    )
+    time_zone = CourseForm.base_fields["time_zone"]
+
+    def __init__(self, *args: Any, teacher: User, message: Message, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        taught = teacher.courses_taught.order_by("title")
+        self.fields["course"] = forms.ModelChoiceField(taught, label=_("The course that I teach"), required=False)
+        self.order_fields(["how", "course"])
+        self.fields["time_zone"].label = _("Time zone of a new course")
+        self.fields["time_zone"].widget.attrs["data-browser-zone"] = not self.is_bound
+        self.initial = {"time_zone": "UTC"}
+        # A link that names work was copied with last term's course on the platform.
+        named = Activity.objects.filter(course__in=taught, lineage=message.lineage).order_by("created_at").last()
+        if named:
+            self.initial = {**self.initial, "how": "copy", "course": named.course_id}
+        elif not taught.exists():
+            self.fields["how"].widget, self.fields["course"].widget = forms.HiddenInput(), forms.HiddenInput()
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("how") == "new":
+            self.cleaned_data["course"] = None
+        elif not self.cleaned_data.get("course"):
+            self.add_error("course", _("Choose the course."))
