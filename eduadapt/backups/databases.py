@@ -1,12 +1,12 @@
 """Transactions and locks, which differ between SQLite and PostgreSQL."""
 
 import os
-import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
+from django.core.files import locks
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, OperationalError, connection, transaction
 
@@ -76,20 +76,14 @@ def drop_tables() -> None:
 @contextmanager
 def holding_home(*, alone: bool) -> Iterator[None]:
     """Sites share the data folder, and a restore needs it alone. An idle site may have no connection to tell it by."""
-    with explaining_failures("Cannot make the data folder, EDUADAPT_HOME"):
+    with explaining_failures("Cannot write to the data folder. Check EDUADAPT_HOME"):
         make_home(settings.EDUADAPT_HOME)
-    with ExitStack() as stack:
-        if sys.platform != "win32":
-            import fcntl
-
-            folder = os.open(settings.EDUADAPT_HOME, os.O_RDONLY)
-            stack.callback(os.close, folder)
-            try:
-                fcntl.flock(folder, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise CommandError(RUNNING if alone else "A backup is being restored. Wait until it ends.") from None
-            except OSError:
-                pass  # Some network disks have no such locks.
+        descriptor = os.open(settings.EDUADAPT_HOME / "in-use", os.O_RDWR | os.O_CREAT, 0o600)
+    with os.fdopen(descriptor, "r+") as file:
+        # Some network disks have no locks.
+        with suppress(OSError):
+            if not locks.lock(file, (locks.LOCK_EX if alone else locks.LOCK_SH) | locks.LOCK_NB):
+                raise CommandError(RUNNING if alone else "A backup is being restored. Wait until it ends.")
         yield
 
 

@@ -1,4 +1,4 @@
-"""The site's secret key, without which open anonymous questionnaires and printed codes do not work."""
+"""The site's secret key, without which open anonymous questionnaires and sign-in codes do not work."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -36,7 +36,7 @@ def key_to_install(manifest: Manifest) -> str | None:
     )
     raise CommandError(
         f"The backup's site had another secret key. {remedy} To go on with a new key, add --without-key:"
-        " printed codes then stop working, and the answers to open anonymous questionnaires stay locked."
+        " printed and two-factor codes then stop working, and open anonymous questionnaires stay locked."
     )
 
 

@@ -20,7 +20,8 @@ def stored_names(folder: str = "") -> Iterator[str]:
     # The media folder is made with the first upload.
     with suppress(FileNotFoundError):
         folders, files = default_storage.listdir(folder)
-        yield from (folder + name for name in files)
+        # A hidden file is the storage's own draft of an upload, or not ours.
+        yield from (folder + name for name in files if not name.startswith("."))
         for name in folders:
             yield from stored_names(f"{folder}{name}/")
 

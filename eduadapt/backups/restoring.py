@@ -14,9 +14,10 @@ from django.db.models import Model
 from eduadapt.backups import databases, keys, media, rows
 from eduadapt.backups.archive import Manifest, Table, checked_manifest, rows_member
 from eduadapt.backups.schema import Schema
+from eduadapt.serving.joining import MARKER
 
 # A site that has only been started has rows in these, and nothing to lose.
-SET_UP = {"auth_permission", "django_content_type", "django_session", "jobs_job"}
+SET_UP = ("auth_permission", "django_content_type", "django_session", "jobs_")
 
 
 def restore(path: Path, *, overwrite: bool = False, with_key: bool = True) -> Manifest:
@@ -30,7 +31,7 @@ def restore(path: Path, *, overwrite: bool = False, with_key: bool = True) -> Ma
 
     with ZipFile(path) as archive, databases.holding_home(alone=True), databases.sole_connection():
         others = media.other_files(archive)
-        if not overwrite and (others or _holds_data()):
+        if not overwrite and (others - {MARKER} or _holds_data()):
             raise CommandError("This site has data already. To replace all of it with the backup's, add --overwrite.")
         # Files and the key are put in place last, and are taken back if the transaction then fails.
         with ExitStack() as beside, databases.all_or_nothing():
@@ -51,8 +52,12 @@ def _holds_data() -> bool:
     present = set(connection.introspection.table_names())
     if present and "django_migrations" not in present:
         return True
-    ours = {model._meta.db_table: model for model in apps.get_models()}
-    return any(ours[name]._base_manager.exists() for name in (present & set(ours)) - SET_UP)
+    tables = {model: model._meta.db_table for model in apps.get_models()}
+    return any(
+        model._base_manager.exists()
+        for model, name in tables.items()
+        if name in present and not name.startswith(SET_UP)
+    )
 
 
 def _load(archive: ZipFile, manifest: Manifest, models: dict[str, type[Model]]) -> None:

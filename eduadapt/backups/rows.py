@@ -39,11 +39,12 @@ def load_rows(model: type[Model], columns: list[str], lines: Iterable[bytes]) ->
     target, rows = f"{_quoted(model._meta.db_table)} ({_quoted(*columns)})", _decoded(model, columns, lines)
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "sqlite":
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows)
-        else:
-            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
+            # Django's own `executemany` keeps every row that it has passed on.
+            insert = f"INSERT INTO {target} VALUES ({', '.join('?' * len(columns))})"
+            return int(connection.connection.executemany(insert, rows).rowcount)
+        with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
         return int(cursor.rowcount)
 
 
