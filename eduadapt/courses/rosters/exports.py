@@ -59,7 +59,7 @@ def read_export(table: Table, roles: Table | None) -> Export | None:
 
 def _oneroster(table: Table, roles: Table | None) -> Export:
     headings = """sourced id, status, enabled user, role, username, given name, family name, preferred given name,
-        preferred family name, identifier, email, grades"""
+        preferred family name, identifier, email, grades, group"""
     users = _by_heading(table, headings)
     # Version 1.2 keeps roles in a file of their own. Without it, only students have a school year in `grades`.
     held = _roles_held(roles) if roles else None
@@ -74,6 +74,7 @@ def _oneroster(table: Table, roles: Table | None) -> Export:
             "number": user["identifier"] or ("" if username else user["sourced id"]),
             "username": username,
             "email": user["email"],
+            "group": user["group"],  # a teacher's own addition
             "role": user["role"] or (held or {}).get(user["sourced id"], ""),
             "status": user["status"],
         }
@@ -120,6 +121,8 @@ def _canvas(table: Table) -> Export:
         is_test = TEST_STUDENTS_LOGIN.fullmatch(username) or heading_key(cells["name"]) == heading_key("Test Student")
         if is_test and not student["sis user id"]:
             cells["left_out"] = _("%(name)s is Canvas's test student.")
+        elif not (student["id"] or student["sis login id"]):
+            cells["left_out"] = _("%(name)s is not a student.")
         rows.append((row, cells))
     return Export(rows)
 

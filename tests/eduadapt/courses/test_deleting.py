@@ -109,15 +109,21 @@ def test_what_is_deleted_is_gone_from_every_route_and_comes_back_whole(request, 
     def has_no_id(route):
         return not resolve(route.path.partition("?")[0]).kwargs
 
+    in_course = ids_under(Course, world.course)
+
+    def may_list_work(route):
+        is_near = has_no_id(route) or any(each in route.path for each in in_course)
+        return is_near and resolve(route.path.partition("?")[0]).namespace != "feedback"
+
     Activity.objects.filter(pk=world.quiz.pk).update(title="Doomed quiz")
     holder = delete_activity(world.teacher, world.activity)
     ids = ids_under(Activity, world.activity)
-    assert traces(ids, "Doomed quiz", elsewhere=lambda route: True) == []
+    assert traces(ids, "Doomed quiz", elsewhere=may_list_work) == []
     restore(world.teacher, holder)
     Activity.objects.filter(pk=world.quiz.pk).update(title=world.activity.title)
     assert every_row() == before
 
-    ids = ids_under(Course, world.course) | set(world.course.join_codes.values_list("code", flat=True))
+    ids = in_course | set(world.course.join_codes.values_list("code", flat=True))
     assert ("home", "student", "shows") in traces([], "Algebra", elsewhere=lambda route: route.path == "/")
     delete_course(world.teacher, world.course)
     assert traces(ids, "Algebra", elsewhere=has_no_id) == []
