@@ -1,20 +1,13 @@
-"""The size of a request, rates, and guessing."""
+"""The size of a request, and rates."""
 
 import time
 from collections.abc import Callable
 from unittest import mock
 
-from django.test import Client
-
 from benchmarks.limits.cases import Cases, Site, file, url
 from eduadapt import limits
-from eduadapt.accounts.services import throttle
 
 case = Cases()
-
-HERE, ELSEWHERE = "127.0.0.1", "192.0.2.1"
-WRONG_PASSWORDS = "Too many wrong passwords. Wait {GUESSING_MINUTES} minutes"
-WRONG_CODES = "Too many wrong codes. Wait {GUESSING_MINUTES} minutes"
 
 
 @case("MAX_FORM_BYTES", "A form can hold {} MB of text", cheap=True)
@@ -41,7 +34,8 @@ def many_files(site: Site) -> None:
 
 def _one_too_many(site: Site, most: int, send: Callable[[], None]) -> None:
     """All in one instant, so that nothing is earned back. Only the last is timed."""
-    with mock.patch("eduadapt.admission.rates.monotonic", lambda now=time.monotonic() + 60: now):
+    now = time.monotonic() + 60
+    with mock.patch("eduadapt.admission.rates.monotonic", lambda: now):
         for _ in range(most):
             send()
             assert site.page.status_code != 429
@@ -75,46 +69,3 @@ def many_downloads(site: Site) -> None:
 def many_registrations(site: Site) -> None:
     site.client.logout()
     _one_too_many(site, limits.MAX_REGISTRATIONS, lambda: site.post(url("account_signup"), {"username": "new"}))
-
-
-def _guess(site: Site, earlier: int, address: str) -> None:
-    """The last wrong password that is looked at, and then one more."""
-    site.client.logout()
-    for _ in range(earlier - 1):
-        throttle.note_wrong_password("teacher", address)
-    site.post(url("account_login"), guess := {"login": "teacher", "password": "a guess"})
-    assert "do not match" in site.text
-    site.post(url("account_login"), guess)
-
-
-@case("GUESSING_MINUTES", WRONG_PASSWORDS)
-@case("MAX_PASSWORDS_PER_ADDRESS", WRONG_PASSWORDS)
-def guesses_from_here(site: Site) -> None:
-    _guess(site, limits.MAX_PASSWORDS_PER_ADDRESS, HERE)
-
-
-@case("MAX_PASSWORDS_FROM_ANYWHERE", WRONG_PASSWORDS)
-def guesses_from_elsewhere(site: Site) -> None:
-    _guess(site, limits.MAX_PASSWORDS_FROM_ANYWHERE, ELSEWHERE)
-
-
-@case("NOISY_ADDRESS_PASSWORDS", WRONG_PASSWORDS)
-@case("MAX_PASSWORDS_PER_NOISY_ADDRESS", WRONG_PASSWORDS)
-def guesses_at_every_account(site: Site) -> None:
-    for number in range(limits.NOISY_ADDRESS_PASSWORDS - limits.MAX_PASSWORDS_PER_NOISY_ADDRESS):
-        throttle.note_wrong_password(f"student{number}", HERE)
-    _guess(site, limits.MAX_PASSWORDS_PER_NOISY_ADDRESS, HERE)
-
-
-@case("MAX_CODES_PER_BROWSER", WRONG_CODES)
-def wrong_codes(site: Site) -> None:
-    for _ in range(limits.MAX_CODES_PER_BROWSER + 1):
-        site.get(url("courses:join", "wrong"))
-
-
-@case("MAX_CODES_PER_ADDRESS", WRONG_CODES)
-def wrong_codes_in_many_browsers(site: Site) -> None:
-    for number in range(limits.MAX_CODES_PER_ADDRESS - 1):
-        throttle.note_wrong_code(f"browser {number}", HERE)
-    assert "does not work" in Client(SERVER_NAME="localhost").get(url("courses:join", "wrong")).text
-    site.get(url("courses:join", "wrong"))

@@ -67,7 +67,7 @@ def _run(case: Case) -> Outcome:
         os.killpg(child.pid or 0, signal.SIGKILL)
         return Outcome(f"FAILED: no answer in {SECONDS_CAP} seconds")
     except EOFError:
-        return Outcome("FAILED: it crashed, or ran out of memory")
+        return Outcome("FAILED: it raised an error, or ran out of memory")
     finally:
         child.join()
 

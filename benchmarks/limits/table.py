@@ -1,5 +1,6 @@
 """Every case."""
 
-from benchmarks.limits import curricula, questions, reading, requests, studies, tables
+from benchmarks.limits import curricula, guessing, platforms, questions, reading, requests, studies, tables
 
-CASES = [each for part in (requests, tables, questions, studies, curricula, reading) for each in part.case.found]
+PARTS = (requests, guessing, tables, platforms, questions, studies, curricula, reading)
+CASES = [each for part in PARTS for each in part.case.found]

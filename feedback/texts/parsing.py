@@ -3,6 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
+from lxml.etree import ErrorTypes
+
 from feedback.texts.entries import Entry
 from feedback.texts.problems import Problem, UnreadableError
 
@@ -27,8 +29,7 @@ def _entries(content: bytes, kind: str, name: str, title: str) -> list[Entry]:
         return [Entry(name, (markup.read_html if kind == "html" else markup.read_markdown)(content.decode(), title))]
     except UnreadableError as error:
         return [Entry(name, problem=error.problem)]
-    except MemoryError:
-        return [Entry(name, problem=Problem.TOO_COSTLY)]
-    # The parsers raise errors of every kind on a damaged file.
-    except Exception:
-        return [Entry(name, problem=Problem.DAMAGED)]
+    # The parsers raise errors of every kind on a damaged file, and lxml calls a lack of memory a syntax error.
+    except Exception as error:
+        lacks_memory = isinstance(error, MemoryError) or getattr(error, "code", None) == ErrorTypes.ERR_NO_MEMORY
+        return [Entry(name, problem=Problem.TOO_COSTLY if lacks_memory else Problem.DAMAGED)]
