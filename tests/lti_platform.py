@@ -193,9 +193,8 @@ class Pages(BaseHTTPRequestHandler):
             case ["authorise"]:
                 launch = platform.authorise(query)
                 fields = "".join(f'<input name="{name}" value="{launch[name]}">' for name in ("id_token", "state"))
-                self.answer(
-                    f'<form method="post" action="{launch["launch_url"]}">{fields}</form><script>document.forms[0].submit()</script>'
-                )
+                post = f'<form method="post" action="{launch["launch_url"]}">{fields}</form>'
+                self.answer(f"{post}<script>document.forms[0].submit()</script>")
             case ["chosen"]:
                 platform.take_choice(form)
                 self.answer("<script>if (window !== top) parent.document.querySelector('h1').append(' saved')</script>")

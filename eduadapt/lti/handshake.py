@@ -86,7 +86,7 @@ def _verified(token: str, platform: LtiRegistration) -> dict[str, Any]:
     try:
         return jwt.decode(
             token,
-            _keys(platform.keyset_url).get_signing_key_from_jwt(token).key,
+            _keys(platform.keyset_url).get_signing_key_from_jwt(token),
             algorithms=["RS256"],
             audience=platform.client_id,
             issuer=platform.issuer,

@@ -12,6 +12,7 @@ urlpatterns = [
     path("lti/frames/<str:secret>/", doors.frame, name="frame"),
     path("lti/launches/<uuid:launch_id>/", arriving.enter, name="enter"),
     path("lti/launches/<uuid:launch_id>/account/", arriving.account, name="account"),
+    path("lti/launches/<uuid:launch_id>/onward/", arriving.arrive, name="arrive"),
     path("lti/launches/<uuid:launch_id>/course/", arriving.link, name="link"),
     path("lti/launches/<uuid:launch_id>/work/", arriving.choose, name="choose"),
     path("lti/platforms/", platforms.platforms, name="platforms"),

@@ -24,6 +24,6 @@ def routes(world):
         # No role opens these: only a platform's word does.
         ("login", [], set(), "get"),
         ("launch", [], set(), "post"),
-        *((name, [uuid4()], set(), "get") for name in ("enter", "account", "link", "choose")),
+        *((name, [uuid4()], set(), "get") for name in ("enter", "account", "arrive", "link", "choose")),
     ]
     return {f"lti:{name}": Route(reverse(f"lti:{name}", args=args), allowed, how) for name, args, allowed, how in rows}

@@ -36,6 +36,14 @@ def launch_for(request: HttpRequest, launch_id: UUID) -> tuple[Launch, Message]:
     return launch, Message(launch.claims)
 
 
+def own_launch(request: HttpRequest, launch_id: UUID) -> tuple[Launch, Message]:
+    """One that has been tied to the signed-in account."""
+    launch, message = launch_for(request, launch_id)
+    if launch.user_id is None:
+        raise expired()
+    return launch, message
+
+
 def links() -> QuerySet[CourseLink]:
     return CourseLink.objects.filter(course__deleted_at=None).select_related(
         "course", "context__deployment__registration"

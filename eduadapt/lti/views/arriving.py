@@ -9,6 +9,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from eduadapt.accounts.models import User
@@ -21,7 +22,7 @@ from eduadapt.lti.claims import Message, Role
 from eduadapt.lti.forms import LinkForm
 from eduadapt.lti.handshake import expired
 from eduadapt.lti.models import Launch
-from eduadapt.lti.queries.access import account_of, cookie_name, launch_for, link_of
+from eduadapt.lti.queries.access import account_of, cookie_name, launch_for, link_of, own_launch
 from eduadapt.lti.queries.work import work_to_offer
 from eduadapt.lti.services import accounts, deep_links, launches, links
 from eduadapt.lti.views.doors import address, reply_page
@@ -30,16 +31,18 @@ from eduadapt.lti.views.doors import address, reply_page
 @login_not_required
 def enter(request: HttpRequest, launch_id: UUID) -> HttpResponse:
     launch, message = launch_for(request, launch_id)
-    link, member = link_of(launch), message.member
-    if link is None and member.role != Role.INSTRUCTOR:
+    if message.member.role != Role.INSTRUCTOR and link_of(launch) is None:
         launches.finish(launch)
         raise PermissionDenied(_("This course is not ready yet. Its teacher must open EduAdapt from it first."))
-    if launch.user_id is None:
-        if member.teaches and account_of(launch) is None:
-            return redirect("lti:account", launch.pk)
-        user = launches.identify(launch, member)
-        if user != request.user:
-            return let_in(request, user, request.path)
+    if message.member.teaches and account_of(launch) is None:
+        return redirect("lti:account", launch.pk)
+    user, onward = launches.identify(launch, message.member), reverse("lti:arrive", args=[launch.pk])
+    return redirect(onward) if user == request.user else let_in(request, user, onward)
+
+
+def arrive(request: HttpRequest, launch_id: UUID) -> HttpResponse:
+    launch, message = own_launch(request, launch_id)
+    link = link_of(launch)
     if link is None:
         return redirect("lti:link", launch.pk)
     activity = links.follow_launch(link, message)
@@ -88,9 +91,11 @@ def account(request: HttpRequest, launch_id: UUID) -> HttpResponse:
 
 
 def link(request: HttpRequest, launch_id: UUID) -> HttpResponse:
-    launch, message = launch_for(request, launch_id)
-    if launch.user_id is None or message.member.role != Role.INSTRUCTOR or link_of(launch):
-        return redirect("lti:enter", launch.pk)
+    launch, message = own_launch(request, launch_id)
+    if link_of(launch):
+        return redirect("lti:arrive", launch.pk)
+    if message.member.role != Role.INSTRUCTOR:
+        raise expired()
     teacher = signed_in(request)
     form = LinkForm(request.POST or None, teacher=teacher, message=message)
     if form.is_valid():
@@ -98,14 +103,14 @@ def link(request: HttpRequest, launch_id: UUID) -> HttpResponse:
         links.link_course(
             teacher, launch.context, data["course"], copy=data["how"] == "copy", time_zone=data["time_zone"]
         )
-        return redirect("lti:enter", launch.pk)
+        return redirect("lti:arrive", launch.pk)
     return render(request, "lti/link.html", {"form": form, "there": launch.context})
 
 
 def choose(request: HttpRequest, launch_id: UUID) -> HttpResponse:
-    launch, message = launch_for(request, launch_id)
+    launch, message = own_launch(request, launch_id)
     link = link_of(launch)
-    if launch.user_id is None or link is None or not message.is_deep_linking:
+    if link is None or not message.is_deep_linking:
         raise expired()
     offered = work_to_offer(course_for_teacher(request.user, link.course_id))
     takes_many = message.deep_linking.get("accept_multiple") in (True, "true")
