@@ -25,12 +25,16 @@ def run(name: str, students: int) -> list[str]:
             print("  Skipped: mounting a tmpfs is not allowed here.")
             return []
         with drill_on_a_new_site(folder, scaled_out=scaled_out, students=students, is_short=False) as drill:
-            lines = drill.run([drill.fill_the_disk] if fills else drill.kills())
+            try:
+                drill.run([drill.fill_the_disk] if fills else drill.kills())
+            except AssertionError:
+                print(drill.site.server.output[-5000:])
+                raise
             answers, problems = drill.ledger.answers, drill.problems()
             [(jobs, again)] = drill.database.run(
                 "SELECT count(*), count(*) FILTER (WHERE tries > 1) FROM jobs_job WHERE state = 'done'"
             )
-    lines += [
+    lines = [
         f"{len(answers)} answers acknowledged, {sum(answer.is_final for answer in answers)} of them adaptive.",
         f"{len(drill.ledger.finished_attempts)} attempts finished. {len(drill.ledger.setbacks)} requests failed.",
         f"{jobs} jobs finished, {again} of them after more than one try.",

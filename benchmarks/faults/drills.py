@@ -37,21 +37,20 @@ class Drill:
         rest = [self.kill_redis, self.kill_postgresql] if self.site.postgresql else [self.kill_everything]
         return [self.kill_a_web_process, self.kill_a_worker_in_mid_training, *rest]
 
-    def run(self, faults: list[Callable[[], str]]) -> list[str]:
+    def run(self, faults: list[Callable[[], str]]) -> None:
         """Students answer before, between and after the faults. Then the jobs are left to finish."""
         think_seconds, between = (0.6, 1) if self._is_short else (2, 3)
         self._crowd = Crowd(
             self.site.port, self.course, think_seconds=think_seconds, lost_replies=0.05, ledger=self.ledger
         )
-        seen, finished = [], len(self.ledger.finished_attempts)
+        finished = len(self.ledger.finished_attempts)
         with self._crowd:
             self._crowd.wait_for_answers(between * len(self.course.students))
             for fault in faults:
-                seen.append(fault())
+                print(f"  {fault()}", flush=True)
                 self._crowd.wait_for_answers(between * len(self.course.students))
             self._crowd.wait_until(lambda: len(self.ledger.finished_attempts) > finished)
         self._let_jobs_finish()
-        return seen
 
     def problems(self) -> list[str]:
         found = audit.problems(self.database, self.ledger, self.jobs)

@@ -121,7 +121,8 @@ class Student:
             else:
                 if reply.status in expected:
                     return reply
-                assert reply.status >= 500 or reply.status == 429, f"a student got {reply.status}: {reply.text}"
+                is_passing = reply.status >= 500 or reply.status == 429
+                assert is_passing, f"a student got {reply.status}: {reply.headers}{reply.text}"
                 self._ledger.setbacks.append((reply.status, reply.text))
             time.sleep(RETRY_SECONDS)
         raise Left
