@@ -70,7 +70,7 @@ class Outcomes(DefaultSocialAccountAdapter):  # type: ignore[misc]
         account, state = sociallogin.account, sociallogin.state
         if account.pk is None:
             arrivals.remember(request, Identity(account.uid, **account.extra_data))
-            response = redirect(state["data"] or "accounts:sso_arrival")
+            response: HttpResponse = redirect(state["data"] or "accounts:sso_arrival")
         elif request.user.is_anonymous:
             response = let_in(request, account.user, state.get("next") or state["data"] or "home")
         else:

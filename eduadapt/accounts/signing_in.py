@@ -19,6 +19,10 @@ class SecondFactorStage(LoginStage):  # type: ignore[misc]
     def handle(self) -> tuple[HttpResponse | None, bool]:
         return redirect(self.urlname) if second_factor.is_on(self.login.user) else None, True
 
+    def is_resumable(self, request: HttpRequest) -> bool:
+        """Otherwise the sign-in page would send the next person at this computer to the same question."""
+        return False
+
 
 def let_in(request: HttpRequest, user: User, destination: str = "home") -> HttpResponse:
     """Sign in and go to `destination`, by way of the page that asks for a second factor if the account has one."""

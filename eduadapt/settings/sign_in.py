@@ -11,7 +11,8 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "account_login"
 
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+SESSION_ENGINE = "eduadapt.accounts.sessions"
+AUTHENTICATION_BACKENDS = ["eduadapt.accounts.sessions.Backend"]
 PASSWORD_HASHERS = ["eduadapt.accounts.hashers.ClassroomArgon2Hasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},

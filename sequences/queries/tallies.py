@@ -5,13 +5,12 @@ the first student's answers, or the difference between two backups, could be rea
 """
 
 import json
-from base64 import urlsafe_b64encode
 
-from cryptography.fernet import Fernet, InvalidToken
+from cryptography.fernet import InvalidToken
 from django.core.exceptions import ValidationError
-from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
+from eduadapt.ciphers import cipher
 from sequences.models.questionnaires import Tally
 
 # By "item 12" or "scale 3", then by the answer or level as text: how many gave it.
@@ -29,21 +28,17 @@ def plain(counts: Counts) -> str:
 def sealed(counts: Counts) -> str:
     text = plain(counts).encode()
     # A token shows its time in the clear, so it is given none.
-    return _cipher().encrypt_at_time(text + b" " * (-len(text) % PADDING), 0).decode()
+    return cipher("tally").encrypt_at_time(text + b" " * (-len(text) % PADDING), 0).decode()
 
 
 def counts_of(tally: Tally) -> Counts:
     text = tally.counts or "{}"
     if not text.startswith("{"):
         try:
-            text = _cipher().decrypt(text).decode()
+            text = cipher("tally").decrypt(text).decode()
         except InvalidToken:
             raise ValidationError(
                 _("The answers so far are locked with the site's earlier secret key. An administrator must restore it.")
             ) from None
     counts: Counts = json.loads(text)
     return counts
-
-
-def _cipher() -> Fernet:
-    return Fernet(urlsafe_b64encode(salted_hmac("tally", "key", algorithm="sha256").digest()))

@@ -24,7 +24,7 @@ CONFIRM_WITHIN = timedelta(days=3)
 class ResetTokens(PasswordResetTokenGenerator):
     """Django's end with a new password or a sign-in. These also end with the address that they went to."""
 
-    def _make_hash_value(self, user: User, timestamp: int) -> str:  # type: ignore[override]
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         return f"{super()._make_hash_value(user, timestamp)}{trusted_address(user)}"
 
 

@@ -5,7 +5,6 @@ lock, so they count in every process however many guesses arrive at once.
 """
 
 import time
-from base64 import urlsafe_b64encode
 from datetime import timedelta
 from hmac import compare_digest
 
@@ -14,12 +13,11 @@ from allauth.mfa.models import Authenticator
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal import auth as totp
 from allauth.mfa.utils import decrypt
-from cryptography.fernet import Fernet, InvalidToken
+from cryptography.fernet import InvalidToken
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 from django.utils.timesince import timeuntil
 from django.utils.translation import gettext as _
 
@@ -27,16 +25,17 @@ from eduadapt import limits
 from eduadapt.accounts.models import User
 from eduadapt.accounts.services import audit
 from eduadapt.accounts.typed_codes import tidied
+from eduadapt.ciphers import cipher
 
 
 class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
     """Locks the secrets with the site's key, so that the database alone gives no codes."""
 
     def encrypt(self, text: str) -> str:
-        return _cipher().encrypt(text.encode()).decode()
+        return cipher("second factor").encrypt(text.encode()).decode()
 
     def decrypt(self, encrypted_text: str) -> str:
-        return _cipher().decrypt(encrypted_text).decode()
+        return cipher("second factor").decrypt(encrypted_text).decode()
 
     def get_totp_label(self, user: User) -> str:
         return user.username
@@ -120,7 +119,3 @@ def _try_code(app: Authenticator, typed: str) -> str:
 def _authenticators(user: User, kind: str) -> QuerySet[Authenticator]:
     found: QuerySet[Authenticator] = Authenticator.objects.filter(user=user, type=kind)
     return found
-
-
-def _cipher() -> Fernet:
-    return Fernet(urlsafe_b64encode(salted_hmac("second factor", "key", algorithm="sha256").digest()))
