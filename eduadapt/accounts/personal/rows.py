@@ -34,7 +34,7 @@ def cascades(relation: Any) -> bool:
 def rows_of(person: "Person", model: type[Model], *, along: bool = False) -> QuerySet[Any]:
     """The rows that are theirs and go with them. With `along`, also other people's that go."""
     personal = declared()[model]
-    conditions = [Q(pk=root.pk) for root in person.roots if type(root) is model]
+    conditions = [Q(pk=root.pk) for root in person.roots if isinstance(root, model)]
     conditions += [personal.also(person)] if personal.also else []
     for relation in filter(cascades, relations(model, f"{personal.by} {personal.along if along else ''}")):
         conditions.append(Q(**{f"{relation.name}__in": rows_of(person, relation.related_model, along=along)}))
