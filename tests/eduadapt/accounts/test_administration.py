@@ -53,6 +53,7 @@ def test_django_admin_makes_a_teacher_and_audits_a_new_password(admin):
     assert [entry.detail for entry in AuditEntry.objects.filter(subject=teacher)] == [
         "Changed password.",
         "In Django admin",
+        "In Django admin: user, is_teacher → True",
     ]
 
 
