@@ -30,7 +30,7 @@ _POSTGRESQL_OPTIONS = {
 }
 _HINT = (
     "DATABASE_URL must look like postgres://USER:PASSWORD@HOST/NAME. "
-    "Write punctuation in the password as %-codes, such as %2F for / and %23 for #."
+    "Write punctuation in the password as %-codes, such as %2F for /."
 )
 
 

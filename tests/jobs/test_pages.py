@@ -1,8 +1,15 @@
+from uuid import uuid4
+
 import pytest
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from eduadapt.jobs.models import Job
+from eduadapt.jobs.models import Job, Worker
+from eduadapt.jobs.running import run_waiting_jobs
+from eduadapt.jobs.services import request_job
+from eduadapt.jobs.sweeping import report_alive
+from sequences.models import Analysis
+from sequences.services.analysing import ANALYSE
 
 pytestmark = pytest.mark.django_db
 
@@ -34,3 +41,33 @@ def test_an_administrator_runs_a_failed_job_again(client, administrator, handle)
     form = {"action": "retry", "_selected_action": [job.pk]}
     assert "1 job will run." in client.post(reverse("admin:jobs_job_changelist"), form, follow=True).text
     assert Job.objects.get(state="waiting").subject == "quiz"
+
+
+def test_an_administrator_sees_what_still_fails_and_why(client, administrator, handle):
+    handle(lambda run: int(run.subject[::-1]))
+    Job.objects.create(kind="learn", subject="mended", state="failed")
+    Job.objects.create(kind="learn", subject="mended", state="done")
+    job = request_job("learn", "rewsna")
+    run_waiting_jobs()
+    client.force_login(administrator)
+    assert list(client.get(reverse("admin:jobs_job_changelist"), {"latest": "failed"}).context["cl"].queryset) == [job]
+    page = client.get(reverse("admin:jobs_job_change", args=[job.pk])).text
+    assert "ValueError" in page
+    assert "test_pages.py" in page
+    assert "answer" not in page.partition("<pre>")[2]
+
+
+def test_an_administrator_sees_whether_workers_are_alive(client, administrator):
+    client.force_login(administrator)
+    report_alive("Eve", ["long"], "ConnectionError")
+    page = client.get(reverse("admin:jobs_job_changelist")).text
+    assert all(words in page for words in ("1 worker is alive", "the queue “short”", "Eve: ConnectionError"))
+    Worker.objects.update(seen_at=Worker.alive_since())
+    assert "No worker is alive" in client.get(reverse("admin:jobs_job_changelist")).text
+
+
+def test_an_administrator_retrains_a_model(client, administrator):
+    analysis = Analysis.objects.create(series=uuid4(), findings={}, pool={})
+    client.force_login(administrator)
+    client.post(reverse("admin:sequences_analysis_changelist"), {"action": "retrain", "_selected_action": analysis.pk})
+    assert list(Job.objects.values_list("kind", "subject")) == [(ANALYSE, str(analysis.pk))]
