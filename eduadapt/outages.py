@@ -11,6 +11,8 @@ from django.template.loader import render_to_string
 from django.utils.log import log_response
 from django.views import defaults
 
+from eduadapt.logs import describe
+
 AWAY, FULL = HTTPStatus.SERVICE_UNAVAILABLE, HTTPStatus.INSUFFICIENT_STORAGE
 RETRY_SECONDS = 5
 # SQLite reports a quota, and a full disk under its shared memory, as errors of input and output.
@@ -41,7 +43,7 @@ def outage_page(request: HttpRequest, error: BaseException | None) -> HttpRespon
     response = HttpResponse(page, status=status, headers={"Retry-After": RETRY_SECONDS})
     # In place of Django's traceback, which a class that keeps retrying would write hundreds of times a minute.
     cause = "The disk is full or failing" if status == FULL else "The database is away"
-    log_response("%s: %s", cause, str(error).partition("\n")[0], response=response, request=request)
+    log_response("%s: %s", cause, describe(error), response=response, request=request)
     return response
 
 

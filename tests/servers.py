@@ -2,7 +2,6 @@
 
 import shutil
 import subprocess
-from contextlib import contextmanager
 from uuid import uuid4
 
 import psycopg
@@ -41,16 +40,10 @@ def postgresql_url(postgresql):
     return f"{postgresql}/{name}"
 
 
-@contextmanager
-def redis_server(port, folder):
-    with skipped_if_not_installed(), servers.redis_server(port, folder) as server:
-        yield server.url
-
-
 @pytest.fixture
 def redis_url(tmp_path):
-    with redis_server(free_port(), tmp_path) as url:
-        yield url
+    with skipped_if_not_installed(), servers.redis_server(free_port(), tmp_path) as server:
+        yield server.url
 
 
 @pytest.fixture(scope="session")

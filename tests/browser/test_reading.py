@@ -22,6 +22,12 @@ def test_a_learner_adds_rates_gets_suggestions_and_sees_a_map(live_server, new_p
     click(page, "Add the text")
     page.get_by_role("button", name="1: Too easy").press("Enter")
     expect(page.get_by_role("button", name="1: Too easy")).to_have_attribute("aria-pressed", "true")
+    saved = page.get_by_role("status").filter(has_text="Saved.")
+    expect(saved).to_be_visible()
+    page.route("**/rate/", lambda request: request.fulfill(status=507), times=1)
+    page.get_by_text("Just right").first.click()
+    expect(page.get_by_role("alert")).to_contain_text("may not have been saved")
+    expect(saved).to_be_hidden()
     run_waiting_jobs()
 
     click(page, "What to read next")

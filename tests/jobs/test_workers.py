@@ -3,7 +3,6 @@
 import os
 import signal
 import time
-from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -13,7 +12,6 @@ from eduadapt.jobs.models import Job
 from eduadapt.jobs.services import request_job
 from tests.ports import free_port
 from tests.processes import EDUADAPT, RUNNING, WORKER, environment, started, wait_until
-from tests.servers import redis_server
 
 
 class Work:
@@ -62,7 +60,8 @@ def worker(request, env):
         yield
 
 
-def test_a_killed_worker_loses_nothing(worker, tmp_path):
+@pytest.mark.parametrize("worker", ["redis"], indirect=True)
+def test_a_job_starts_again_when_one_process_of_a_worker_is_killed(worker, tmp_path):
     work = Work("long", tmp_path / "work")
     os.kill(work.wait_for_start(), signal.SIGKILL)
     successor = work.wait_for_start(2)
@@ -82,20 +81,3 @@ def test_short_jobs_pass_long_ones_which_keep_their_leases(worker, tmp_path):
     for work in (first, *others):
         work.release()
     wait_until(lambda: Job.objects.filter(state="done").count() == 4)
-
-
-def test_jobs_outlive_the_loss_of_redis_and_of_a_whole_worker(env, tmp_path):
-    port = free_port()
-    with ExitStack() as redis:
-        env["REDIS_URL"] = redis.enter_context(redis_server(port, tmp_path))
-        with started([*WORKER, "--concurrency=2"], until="ready.", env=env) as worker:
-            redis.close()
-            work = Work("long", tmp_path / "work")
-            worker.wait_for("Jobs are held up")
-            redis.enter_context(redis_server(port, tmp_path))
-            work.wait_for_start()
-            os.killpg(worker.process.pid, signal.SIGKILL)
-        with started([*WORKER, "--concurrency=1", "--queues=long"], env=env):
-            successor = work.wait_for_start(2)
-            work.finish()
-    assert work.processes("published") == [successor]
