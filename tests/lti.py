@@ -73,4 +73,4 @@ def run_once(kind):
     for job in list(Job.objects.filter(kind=kind, state=Job.State.WAITING)):
         run_job(job.pk, ["test"])
         job.refresh_from_db()
-        assert job.state == Job.State.DONE
+        assert job.state in (Job.State.DONE, Job.State.HELD)

@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 import requests
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from django.utils.html import strip_tags
 from django.utils.translation import gettext as _
-from lti_tool.models import LtiDeployment
+from lti_tool.models import LtiDeployment, LtiRegistration
 from pylti1p3.exception import LtiServiceException
+from pylti1p3.registration import Registration
 from pylti1p3.service_connector import ServiceConnector
 
 from eduadapt import limits
@@ -41,6 +44,17 @@ class _Session(requests.Session):
             raise PlatformError(_("The platform could not be reached.")) from error
 
 
+def credentials(platform: LtiRegistration) -> Registration:
+    registration: Registration = platform.to_registration()
+    return registration.set_tool_private_key(_loaded(registration.get_tool_private_key()))
+
+
+@cache
+def _loaded(pem: str) -> Any:
+    """PyJWT would check the key anew for each signature, which costs many times the signing."""
+    return load_pem_private_key(pem.encode(), password=None)
+
+
 class Client:
     """For one short run, which its access tokens outlast."""
 
@@ -48,7 +62,7 @@ class Client:
         self._is_active = deployment.is_active and deployment.registration.is_active
         self._session = _Session()
         self._session.headers.update(HEADERS)
-        self._connector = ServiceConnector(deployment.registration.to_registration(), self._session)
+        self._connector = ServiceConnector(credentials(deployment.registration), self._session)
 
     def __enter__(self) -> "Client":
         return self

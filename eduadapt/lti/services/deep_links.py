@@ -8,6 +8,7 @@ from pylti1p3.deep_link import DeepLink, TDeepLinkData
 
 from eduadapt.courses.models import Activity
 from eduadapt.lti.claims import ACTIVITY, DEEP_LINKING, Message
+from eduadapt.lti.client import credentials
 from eduadapt.lti.models import CourseLink, Launch
 from eduadapt.lti.services.grades import is_scored, note_column
 from eduadapt.lti.services.launches import finish
@@ -34,9 +35,7 @@ def reply(launch: Launch, link: CourseLink, message: Message, chosen: Sequence[A
             if not link.columns.filter(activity=activity).exists():
                 note_column(link, activity)
         items.append(item)
-    signer = DeepLink(
-        link.platform.to_registration(), link.context.deployment.deployment_id, cast(TDeepLinkData, asked)
-    )
+    signer = DeepLink(credentials(link.platform), link.context.deployment.deployment_id, cast(TDeepLinkData, asked))
     claims = {name: value for name, value in signer.get_message_jwt([]).items() if value is not None}
     token = signer.encode_jwt(claims | {f"{DEEP_LINKING}content_items": items})  # type: ignore[no-untyped-call]
     launch.reply = {"url": asked["deep_link_return_url"], "token": token}
