@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import mimetypes
 import re
 import sys
 import zipfile
@@ -17,7 +18,8 @@ OUR_PACKAGES = ("eduadapt", "assessment", "sequences", "curricula", "feedback")
 NAMES = {"name", "title", "filename", "listed_name", "label"}
 # These hold words too, but in a syntax that their forms check.
 NOT_FREE_TEXT = {"time_zone", "prerequisites", "corequisites", "together", "condition"}
-WORDS = re.compile(r"[A-Z][a-z]|\S+ [a-z\d]")
+WORDS = re.compile(r"[A-Z][a-z]|\w\S* [a-z\d]")
+DISPOSITION = re.compile(r"""(attachment|inline)(; filename="[^"\\/\r\n]+"|; filename\*=utf-8''[\w%.~-]+)?""")
 
 
 def _hostile(value):
@@ -53,23 +55,25 @@ def make_every_name_hostile():
 def faults_of(response):
     """Where a hostile name has become something other than text, in a page, its drawings, a header or a file."""
     if response.status_code >= 500:
-        yield f"fails: {response.exc_info and response.exc_info[1]!r}"
-        return
-    if not re.fullmatch(
-        r"""((attachment|inline)(; filename="[^"\\/\r\n]+"|; filename\*=utf-8''[\w%.~-]+)?)?""",
-        response.get("Content-Disposition", ""),
-    ):
-        yield f"file name: {response['Content-Disposition']}"
-    kind, content = response.get("Content-Type", "").partition(";")[0], response.getvalue()
-    if kind in ("text/html", "image/svg+xml", "application/xml") and content.strip():
+        return [f"fails: {response.exc_info and response.exc_info[1]!r}"]
+    if not DISPOSITION.fullmatch(disposition := response.get("Content-Disposition", "inline")):
+        return [f"file name: {disposition}"]
+    return list(_faults_in(response.get("Content-Type", "").partition(";")[0], response.getvalue()))
+
+
+def _faults_in(kind, content):
+    if kind in ("text/html", "image/svg+xml", "application/xml", "text/xml") and content.strip():
         page = lxml.html.fromstring(re.sub(rb"(?s)<!\[CDATA\[.*?]]>", b"", content))
-        for element in page.xpath("//evil | //*[@evil] | //script[contains(., 'evil')]"):
+        # A workbook keeps its formulas in elements named f.
+        for element in page.xpath("//evil | //*[@evil] | //script[contains(., 'evil')] | //f"):
             yield f"markup: {lxml.html.tostring(element.getparent())[:200]}"
     elif kind == "text/csv":
         rows = csv.reader(io.StringIO(content.decode("utf-8-sig"), newline=""))
         yield from (f"formula: {cell}" for row in rows for cell in row if cell.lstrip().startswith("="))
-    elif "spreadsheetml" in kind:
-        with zipfile.ZipFile(io.BytesIO(content)) as workbook:
-            yield from (f"formula: {part}" for part in workbook.namelist() if b"<f>" in workbook.read(part))
     elif kind == "application/json":
         json.loads(content)
+    elif content.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            for name in archive.namelist():
+                yield from [f"file name: {name}"] if re.search(r'[<>"\r\n]', name) else []
+                yield from _faults_in(mimetypes.guess_type(name)[0], archive.read(name))

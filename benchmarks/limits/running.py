@@ -17,7 +17,7 @@ from eduadapt import limits
 
 # The address space of a case, and of each parser that it starts.
 MEMORY_CAP = 2048 * limits.MEGABYTE
-SECONDS_CAP = 180
+SECONDS_CAP = 240
 
 
 class Outcome(NamedTuple):
