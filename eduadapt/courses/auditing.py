@@ -11,7 +11,7 @@ from eduadapt.accounts.models import Learner
 from eduadapt.accounts.queries import signed_in
 from eduadapt.accounts.services import audit
 from eduadapt.courses.models import Activity, Course
-from eduadapt.courses.queries.owners import owner_id
+from eduadapt.courses.queries.owners import owner_of
 from eduadapt.middleware import View
 
 
@@ -43,8 +43,7 @@ def log_downloads(get_response: View) -> View:
             # The file's name is left out, since it may be a student's.
             titles = Activity.objects.filter(pk__in=ids).values_list("title", flat=True)
             detail = ": ".join([*titles, (route.url_name or "").replace("_", " ")])
-            learner = Learner.objects.filter(pk=owner_id(Learner, ids)).first()
-            course = Course.objects.filter(pk=owner_id(Course, ids)).first()
+            learner, course = owner_of(Learner, ids), owner_of(Course, ids)
             audit.record(signed_in(request), audit.Action.DOWNLOADED, [learner], detail, course=course)
         return response
 

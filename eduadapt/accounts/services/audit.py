@@ -45,7 +45,7 @@ def record_each(
                 actor_name=actor.username if actor else "",
                 subject=account,
                 subject_name=account.username if account else "",
-                learner_id=subject.pk if subject and not account else None,
+                learner=subject if isinstance(subject, Learner) and not account else None,
                 course_id=course.pk if course else None,
                 course_title=course.title if course else "",
                 detail=detail,

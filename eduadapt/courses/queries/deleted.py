@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from eduadapt.accounts.models import User
 from eduadapt.courses.models import Course
-from eduadapt.courses.queries.owners import owner_id
+from eduadapt.courses.queries.owners import owner_of
 
 PURGE = "courses.purge"
 KEPT_FOR = timedelta(days=30)
@@ -31,4 +31,5 @@ def restorable_by(user: User) -> QuerySet[Course]:
 def is_about_deleted(subject: str) -> bool:
     """Whether a job's subject holds the id of a deleted course, or of anything in one."""
     ids = [UUID(each) for each in _AN_ID.findall(subject)]
-    return bool(ids) and deleted_courses().exists() and deleted_courses().filter(pk=owner_id(Course, ids)).exists()
+    course = owner_of(Course, ids) if ids and deleted_courses().exists() else None
+    return course is not None and course.deleted_at is not None

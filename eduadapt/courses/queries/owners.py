@@ -1,10 +1,13 @@
 """Which course or learner a row belongs to, in whichever app. It is read off the cascades, so no model is forgotten."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cache
+from typing import TypeVar
 from uuid import UUID
 
 from django.db import models
+
+Root = TypeVar("Root", bound=models.Model)
 
 
 def relations_to(model: type[models.Model]) -> list["models.ForeignKey[models.Model]"]:
@@ -28,12 +31,11 @@ def paths_to(root: type[models.Model]) -> dict[type[models.Model], str]:
     return paths
 
 
-def owner_id(root: type[models.Model], ids: Iterable[UUID]) -> UUID | None:
-    """The id of the course or learner to which a row with one of these ids belongs."""
-    ids = list(ids)
+def owner_of(root: type[Root], ids: Collection[UUID]) -> Root | None:
+    """The course, deleted or not, or the learner to which a row with one of these ids belongs."""
     first, *others = (
         model._base_manager.filter(pk__in=ids).order_by().values_list(path, flat=True)
         for model, path in paths_to(root).items()
         if isinstance(model._meta.pk, models.UUIDField)
     )
-    return next(filter(None, first.union(*others, all=True)), None)
+    return root._base_manager.filter(pk__in=list(first.union(*others, all=True))).first()
