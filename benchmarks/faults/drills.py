@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from random import Random
 from uuid import UUID
@@ -129,15 +130,17 @@ class Drill:
         editor = f"/courses/{self.course.id}/passages/new/"
         fields = {"title": "A picture", "media-description": "Noise", "media-place": "text", "attach": ""}
         with self._teacher() as teacher:
+            send_picture = partial(teacher.upload, editor, fields, {"media-file": ("a.png", picture)})
+            results = f"/quizzes/{self.course.full_test}/upload/"
+            send_results = partial(teacher.upload, results, {}, {"file": ("a.csv", table.encode())})
             teacher.get(editor)
             with no_room(self.site, self.folder):
                 refused = self._wait_for_setbacks(FULL)
-                _expect(teacher.upload(editor, fields, {"media-file": ("a.png", picture)}), FULL, "was not saved")
-                results = f"/quizzes/{self.course.full_test}/upload/", {}, {"file": ("a.csv", table.encode())}
-                _expect(teacher.upload(*results), FULL, "was not saved")
+                _expect(send_picture(), FULL, "was not saved")
+                _expect(send_results(), FULL, "was not saved")
                 _expect(teacher.get("/"), 200, "Simulated course")
-            _expect(teacher.upload(*results), 302)
-            page = _expect(teacher.upload(editor, fields, {"media-file": ("a.png", picture)}), 200)
+            _expect(send_results(), 302)
+            page = _expect(send_picture(), 200)
             name = re.findall(r"media:(\w+\.png)", page.text)[0]
         stored = {file.name: file.read_bytes() for file in self.folder.glob("home/media/questions/*")}
         assert stored.get(name) == picture, "The picture was accepted, but is not stored whole."
