@@ -43,7 +43,7 @@ MFA_TOTP_ISSUER = "EduAdapt"
 # A code from 30 seconds earlier or later passes, for slow fingers and phones' clocks.
 MFA_TOTP_TOLERANCE = 1
 
-SOCIALACCOUNT_ADAPTER = "eduadapt.accounts.provider.Outcomes"
+SOCIALACCOUNT_ADAPTER = "eduadapt.accounts.openid.Outcomes"
 SOCIALACCOUNT_REQUESTS_TIMEOUT = 5
 OIDC_ISSUER = _env.get("EDUADAPT_OIDC_ISSUER", "").removesuffix("/.well-known/openid-configuration").rstrip("/")
 OIDC_CLIENT_ID = _env.get("EDUADAPT_OIDC_CLIENT_ID", "")

@@ -22,10 +22,10 @@ from eduadapt.accounts.views.switches import only_with
 @only_with("OIDC_ISSUER")
 def begin(request: HttpRequest) -> HttpResponse:
     """`next` is where someone with an account goes. `back` is the page of a code, which also takes a newcomer."""
-    from eduadapt.accounts import provider
+    from eduadapt.accounts import openid
 
     arrivals.forget(request)
-    return provider.begin(
+    return openid.begin(
         request,
         destination=get_next_redirect_url(request),
         if_new=get_next_redirect_url(request, "back"),
@@ -36,9 +36,9 @@ def begin(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @only_with("OIDC_ISSUER")
 def callback(request: HttpRequest) -> HttpResponse:
-    from eduadapt.accounts import provider
+    from eduadapt.accounts import openid
 
-    return provider.finish(request)
+    return openid.finish(request)
 
 
 @login_not_required

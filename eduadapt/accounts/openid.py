@@ -1,4 +1,7 @@
-"""The OpenID Connect exchange, which is allauth's. Imported at the first single sign-on, since it loads `requests`."""
+"""The OpenID Connect exchange, which is allauth's.
+
+Imported at the first single sign-on, since it loads `requests`. Named `provider`, allauth would import it at start-up.
+"""
 
 import logging
 from typing import Any, NoReturn
