@@ -1,12 +1,13 @@
 """Media to and from a backup, through the storage API."""
 
 import hashlib
+import logging
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO
+from typing import IO, Any
 from zipfile import ZipFile, ZipInfo
 
 from django.conf import settings
@@ -14,6 +15,8 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 
 from eduadapt.backups.archive import MEDIA, media_names
+
+logger = logging.getLogger(__name__)
 
 
 def stored_names(folder: str = "") -> Iterator[str]:
@@ -71,12 +74,19 @@ def replacing_media(archive: ZipFile, others: set[str]) -> Iterator[None]:
         yield
         undo.pop_all()
     for name in others.difference(held):
-        default_storage.delete(name)
+        try:
+            default_storage.delete(name)
+        except OSError as error:
+            logger.warning("The restored site does not use %s, but it could not be deleted: %s", name, error)
 
 
 def _is_same(archive: ZipFile, name: str) -> bool:
     with default_storage.open(name) as stored, archive.open(MEDIA + name) as member:
-        return hashlib.file_digest(stored, "sha256").digest() == hashlib.file_digest(member, "sha256").digest()
+        return _digest(stored) == _digest(member)
+
+
+def _digest(file: Any) -> bytes:
+    return hashlib.file_digest(file, "sha256").digest()
 
 
 def _put_back(name: str, copy: Path) -> None:

@@ -75,7 +75,7 @@ def _load(archive: ZipFile, manifest: Manifest, models: dict[str, type[Model]]) 
 
 def _load_table(archive: ZipFile, table: Table, model: type[Model]) -> None:
     try:
-        with BufferedReader(archive.open(rows_member(table.name)), 2**16) as lines:
+        with BufferedReader(archive.open(rows_member(table.name)), 2**16) as lines:  # type: ignore[type-var]
             count = rows.load_rows(model, table.columns, lines)
     except (DataError, ValueError) as error:
         raise CommandError(f"This database cannot hold a row of {table.name}, so nothing changed. {error}") from error

@@ -42,5 +42,5 @@ class Schema:
     def tables(self) -> dict[str, type[Model]]:
         """By name, the model of each table as it was then."""
         state = self._loader.project_state(sorted(self._reached)) if self._reached else ProjectState()
-        models = [MigrationRecorder.Migration, *state.apps.get_models(include_auto_created=True)]
+        models: list[type[Model]] = [MigrationRecorder.Migration, *state.apps.get_models(include_auto_created=True)]
         return {model._meta.db_table: model for model in models if model._meta.can_migrate(connection)}
