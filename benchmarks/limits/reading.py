@@ -19,6 +19,7 @@ from feedback.texts.plain import from_plain
 case = Cases()
 
 SKOS = "@prefix : <https://concepts.invalid/> . @prefix s: <http://www.w3.org/2004/02/skos/core#> .\n"
+HUNDRED = ", ".join(f":b{number}" for number in range(100))
 
 
 class Pages(BaseHTTPRequestHandler):
@@ -152,7 +153,7 @@ def slow_ontology(site: Site) -> None:
 
 @case("MAX_STATEMENTS", "more than {} statements")
 def many_statements(site: Site) -> None:
-    _ontology(site, "concepts.ttl", SKOS + numbered(":c# a s:Concept .\n", limits.MAX_STATEMENTS + 1))
+    _ontology(site, "concepts.ttl", SKOS + numbered(f":c# s:broader {HUNDRED} .\n", limits.MAX_STATEMENTS // 100 + 1))
 
 
 @case("MAX_CONCEPTS", "more than {} concepts")
@@ -162,6 +163,5 @@ def many_concepts(site: Site) -> None:
 
 @case("MAX_RELATIONS", "or {} relations")
 def many_relations(site: Site) -> None:
-    broader = ", ".join(f":b{number}" for number in range(100))
-    concepts = numbered(f':c# a s:Concept; s:prefLabel "c #"; s:broader {broader} .\n', limits.MAX_RELATIONS // 100 + 1)
+    concepts = numbered(f':c# a s:Concept; s:prefLabel "c #"; s:broader {HUNDRED} .\n', limits.MAX_RELATIONS // 100 + 1)
     _ontology(site, "concepts.ttl", SKOS + numbered(':b# a s:Concept; s:prefLabel "b #" .\n', 100) + concepts)
