@@ -33,18 +33,22 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def outage_page(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
-    """None unless the error, or one that led to it, is an outage."""
-    if error is None:
+    if not (error := outage_behind(error)):
         return None
     status = _status_for(error)
-    if status is None:
-        return outage_page(request, error.__context__)
     page = render_to_string("eduadapt/outage.html", {"is_full": status == FULL})
     response = HttpResponse(page, status=status, headers={"Retry-After": RETRY_SECONDS})
     # In place of Django's traceback, which a class that keeps retrying would write hundreds of times a minute.
     cause = "The disk is full or failing" if status == FULL else "The database is away"
     log_response("%s: %s", cause, describe(error), response=response, request=request)
     return response
+
+
+def outage_behind(error: BaseException | None) -> BaseException | None:
+    """The error, or one that led to it, if that is no bug and will pass once the machine is put right."""
+    while error and not _status_for(error):
+        error = error.__context__
+    return error
 
 
 def _status_for(error: BaseException) -> HTTPStatus | None:

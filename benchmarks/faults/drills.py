@@ -67,7 +67,7 @@ class Drill:
         busiest = max(before, key=lambda process: len(self._sockets(process)))
         students = len(self._sockets(busiest)) - 1
         kill([busiest])
-        wait_until(lambda: len(self._web_processes()) == len(before), PATIENCE_SECONDS)
+        wait_until(lambda: len(self._web_processes()) >= len(before), PATIENCE_SECONDS)
         return f"Killed a web process that held {students} connections."
 
     def kill_a_worker_in_mid_training(self) -> str:
@@ -84,7 +84,7 @@ class Drill:
             model = self._model()
             self._ask_to_learn(self.course.untrained_quiz)
             self._crowd.wait_until(is_under_way_or_over)
-            for _, _, seat in self.database.run(training)[:1]:
+            for seat in [seat for state, _, seat in self.database.run(training) if state == "running"]:
                 with self._worker_killed(seat):
                     # Read with the worker dead: it had reported progress, and had published nothing.
                     job, is_unpublished = self.database.run(training)[:1], self._model() == model
@@ -134,6 +134,8 @@ class Drill:
             results = f"/quizzes/{self.course.full_test}/upload/"
             send_results = partial(teacher.upload, results, {}, {"file": ("a.csv", table.encode())})
             teacher.get(editor)
+            # The server might drop the connection while it is idle.
+            teacher.close()
             with no_room(self.site, self.folder):
                 refused = self._wait_for_setbacks(FULL)
                 _expect(send_picture(), FULL, "was not saved")
@@ -187,6 +189,10 @@ class Drill:
         with self._teacher() as teacher:
             _expect(teacher.get(f"/quizzes/{quiz}/upload/"), 200)
             _expect(teacher.post(f"/quizzes/{quiz}/model/learn/", {}), 302)
+        self._note_jobs()
+
+    def _note_jobs(self) -> None:
+        self.jobs |= {job for job, _, _ in self.database.run(audit.UNFINISHED_JOBS)}
 
     def _wait_for_setbacks(self, status: int) -> int:
         """Until there have been half as many as there are students."""
@@ -199,7 +205,7 @@ class Drill:
         return count()
 
     def _let_jobs_finish(self) -> None:
-        self.jobs = {job for job, _, _ in self.database.run(audit.UNFINISHED_JOBS)}
+        self._note_jobs()
         # Some are set for ten minutes from now.
         self.database.run("UPDATE jobs_job SET start_at = requested_at WHERE state = 'waiting' AND subject <> ''")
 

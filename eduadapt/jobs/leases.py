@@ -15,6 +15,8 @@ from eduadapt.jobs.models import Job
 from eduadapt.jobs.services import request_job
 
 MAX_TRIES = 4
+# A try a minute, for a day.
+MAX_TRIES_IN_AN_OUTAGE = 24 * 60
 
 
 def claim(job_id: UUID, seats: Iterable[str]) -> Job | None:
@@ -54,8 +56,8 @@ def fail(job: Job, words: str, cause: str = "") -> None:
 
 
 @transaction.atomic
-def try_again(job: Job, *, delay: float, cause: str = "") -> None:
-    if job.tries >= MAX_TRIES:
+def try_again(job: Job, *, delay: float, cause: str = "", is_outage: bool = False) -> None:
+    if job.tries >= (MAX_TRIES_IN_AN_OUTAGE if is_outage else MAX_TRIES):
         fail(job, _("Something went wrong on the server. Nothing is lost. Please tell your administrator."), cause)
         return
     try:

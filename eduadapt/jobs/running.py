@@ -17,6 +17,7 @@ from eduadapt.jobs.kinds import job_holds, job_kinds
 from eduadapt.jobs.models import Job
 from eduadapt.jobs.stamps import stamp_of
 from eduadapt.logs import trace
+from eduadapt.outages import outage_behind
 
 logger = logging.getLogger(__name__)
 
@@ -102,7 +103,7 @@ def run_job(job_id: UUID, seats: Iterable[str]) -> bool:
         leases.fail(job, str(error))
     except Exception as error:
         logger.exception("The job %s failed on try %d.", job, job.tries)
-        leases.try_again(job, delay=3**job.tries, cause=trace(error))
+        leases.try_again(job, delay=min(3**job.tries, 60), cause=trace(error), is_outage=bool(outage_behind(error)))
     else:
         leases.finish(job)
     return True
