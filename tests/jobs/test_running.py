@@ -1,3 +1,5 @@
+import errno
+
 import pytest
 from django.utils import timezone
 
@@ -45,6 +47,16 @@ def test_another_error_is_tried_again_later_then_fails_without_its_details(handl
     assert "administrator" in job.error
     assert "singular matrix" not in job.error
     assert "singular matrix" in caplog.text
+
+
+def test_a_job_outlasts_a_full_disk(handle):
+    handle(raising(OSError(errno.ENOSPC, "No space left on device")))
+    job = request_job("learn", "quiz")
+    for _ in range(2 * leases.MAX_TRIES):
+        run_job(job.pk, ["seat"])
+    handle()
+    run_waiting_jobs()
+    assert Job.objects.get().state == "done"
 
 
 def test_a_retry_gives_way_to_a_newer_request_and_brings_it_forward():
