@@ -10,6 +10,7 @@ from assessment.models import Attempt, Question, Quiz
 from eduadapt.courses.models import Assignment, Enrolment
 from eduadapt.courses.queries.access import Visitor, enrolment_for_student
 from eduadapt.courses.queries.assignments import assignment_for
+from eduadapt.prepared import prepared
 
 
 def question_for_teacher(user: Visitor, question_id: UUID) -> Question:
@@ -36,22 +37,29 @@ def quiz_for_student(user: Visitor, quiz_id: UUID) -> tuple[Quiz, Enrolment, Ass
     raise Http404
 
 
-def attempts_of_student(user: Visitor) -> QuerySet[Attempt]:
+def attempts_of_student(user_id: int | None) -> QuerySet[Attempt]:
     """A student keeps their attempt when moved to another group, but not when withdrawn or when it is a draft."""
     return (
         Attempt.objects.standing()
         .select_related("quiz__activity")
         .filter(
             Exists(Assignment.objects.filter(activity=OuterRef("quiz_id"))),
-            learner__user=user.pk,
+            learner__user=user_id,
             learner__enrolments__course=F("quiz__activity__course"),
             learner__enrolments__status=Enrolment.Status.ACTIVE,
         )
     )
 
 
+@prepared
+def _own_attempts(user_id: int | None, attempt_id: UUID) -> QuerySet[Attempt]:
+    return attempts_of_student(user_id).filter(pk=attempt_id)
+
+
 def attempt_for_student(user: Visitor, attempt_id: UUID) -> Attempt:
-    return get_object_or_404(attempts_of_student(user), pk=attempt_id)
+    for attempt in _own_attempts(user.pk, attempt_id):
+        return attempt
+    raise Http404
 
 
 def attempt_for_teacher(user: Visitor, attempt_id: UUID) -> Attempt:

@@ -12,9 +12,13 @@ from assessment.routing.interface import Points
 
 
 def attempts_in(quiz: Quiz) -> AttemptQuerySet:
+    return attempts_for_purpose(quiz.pk, quiz.purpose)
+
+
+def attempts_for_purpose(quiz_id: UUID, purpose: str) -> AttemptQuerySet:
     """Those that can count. Practice on a quiz that has since become an exam is no sitting of that exam."""
-    attempts = Attempt.objects.standing().filter(quiz=quiz)
-    return attempts if quiz.purpose == Quiz.Purpose.PRACTICE else attempts.exclude(is_practice=True, current=None)
+    attempts = Attempt.objects.standing().filter(quiz=quiz_id)
+    return attempts if purpose == Quiz.Purpose.PRACTICE else attempts.exclude(is_practice=True, current=None)
 
 
 def counting(attempts: Iterable[Attempt], rule: str) -> dict[UUID, Attempt]:

@@ -18,7 +18,7 @@ def media_for(user: Visitor, name: str, *, is_embedded: bool) -> Media | None:
     held = Media.objects.filter(name=name)
     if taught := held.filter(course__teachers=user.pk).first():
         return taught
-    attempts = attempts_of_student(user).filter(quiz__activity__course__in=held.values("course"))
+    attempts = attempts_of_student(user.pk).filter(quiz__activity__course__in=held.values("course"))
     is_shown = any(_shows(attempt, name, is_embedded) for attempt in attempts.order_by("-shown_at").iterator(10))
     return held.first() if is_shown else None
 

@@ -1,6 +1,7 @@
 """The results that a quiz can learn from. They belong to its questions, whichever quiz asked them."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -12,6 +13,7 @@ from assessment.models import Attempt, Quiz, QuizItem, Response
 from assessment.queries.attempts import points_on
 from assessment.queries.sheets import Sheet, sheet_of
 from assessment.routing.interface import MINIMUM_RESULTS, Points
+from eduadapt.prepared import prepared
 
 _FIELDS = (
     *("pk", "quiz", "version", "learner", "taken_as", "points", "trial_points"),
@@ -36,18 +38,19 @@ class Evidence:
         return [max(0, MINIMUM_RESULTS - int(count)) for count in counts]
 
 
-def _versions_sharing(sheet: Sheet) -> QuerySet[QuizItem, dict[str, object]]:
+def _versions_sharing(pools: Sequence[str | UUID]) -> QuerySet[QuizItem, dict[str, object]]:
     live = QuizItem.objects.filter(version__quiz__activity__course__deleted_at=None)
-    return live.filter(key__version__pool__in=sheet.pools).values("version")  # type: ignore[return-value]
+    return live.filter(key__version__pool__in=pools).values("version")  # type: ignore[return-value]
 
 
-def quizzes_sharing(sheet: Sheet) -> QuerySet[Quiz]:
-    return Quiz.objects.filter(version__in=_versions_sharing(sheet))
+@prepared
+def quizzes_asking(*pools: UUID) -> QuerySet[Quiz]:
+    return Quiz.objects.filter(version__in=_versions_sharing(pools)).only("pk").order_by("pk")
 
 
 def attempts_sharing(sheet: Sheet) -> QuerySet[Attempt]:
     return Attempt.objects.standing().filter(
-        version__in=_versions_sharing(sheet), finished_at__isnull=False, is_practice=False
+        version__in=_versions_sharing(sheet.pools), finished_at__isnull=False, is_practice=False
     )
 
 

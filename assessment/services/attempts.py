@@ -18,6 +18,7 @@ from assessment.services.deadlines import watch
 from assessment.services.handing_in import end, hand_in, locked, store_responses
 from assessment.services.history import keep_states
 from eduadapt.courses.models import Enrolment
+from eduadapt.prepared import update
 
 # A longer pause is a break, not time spent on the question.
 LONGEST_COUNTED_SECONDS = 600
@@ -82,9 +83,7 @@ def record_answer(attempt: Attempt, *, position: int, response: Any, skip: bool 
     if not attempt.is_live:
         end(attempt)
     else:
-        attempt.save(
-            update_fields=PROGRESS if not skip and was_routed == progression.is_being_routed(attempt) else None
-        )
+        update(attempt, PROGRESS if not skip and was_routed == progression.is_being_routed(attempt) else ())
     return attempt
 
 
@@ -102,7 +101,7 @@ def save_answers(attempt: Attempt, responses: dict[UUID, Any], *, go_to: int | N
             attempt.given[index] = response
     if go_to is not None and 0 <= go_to < len(attempt.order):
         attempt.current = attempt.order[go_to]
-    attempt.save(update_fields=[*PROGRESS, "lapsed", "by_hand"])
+    update(attempt, [*PROGRESS, "lapsed", "by_hand"])
     return attempt
 
 

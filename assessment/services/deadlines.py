@@ -9,7 +9,7 @@ from django.utils import timezone
 from assessment.models import Attempt, Quiz
 from assessment.queries.terms import Timetable
 from assessment.services.handing_in import GRACE, is_out_of_time, locked
-from eduadapt.courses.models import Enrolment
+from eduadapt.courses.queries.assignments import enrolment_of
 from eduadapt.jobs.services import request_job
 
 CLOSE = "assessment.close"
@@ -35,8 +35,8 @@ def close_overdue() -> None:
 def keep_time(attempt: Attempt) -> Attempt:
     """Give a student any time that they have gained, such as by a move to another group. Hand in if it has run out."""
     if attempt.is_live and attempt.deadline_at and attempt.reopened_at is None:
-        enrolment = Enrolment.objects.filter(course=attempt.quiz.activity.course_id, learner=attempt.learner_id)
-        terms = Timetable(attempt.quiz).terms_of(attempt.learner_id, enrolment.values_list("group", flat=True).first())
+        enrolment = enrolment_of(attempt.quiz.activity.course_id, attempt.learner_id)
+        terms = Timetable(attempt.quiz).terms_of(attempt.learner_id, enrolment.group_id if enrolment else None)
         deadline = terms.deadline(attempt.started_at)
         if deadline is None or deadline > attempt.deadline_at:
             with transaction.atomic():

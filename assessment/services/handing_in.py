@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from assessment.models import Attempt, Mark, Response
@@ -13,8 +15,8 @@ from assessment.services.papers import the_rest
 from assessment.services.placing import place
 from assessment.services.progression import pinned, take
 from assessment.services.results import record_results
-from eduadapt.courses.models import Enrolment
-from eduadapt.courses.queries.assignments import assignment_for
+from eduadapt.courses.queries.assignments import assignment_for, enrolment_of
+from eduadapt.prepared import insert, prepared, update
 
 # An answer that was sent in time may still be on its way.
 GRACE = timedelta(seconds=5)
@@ -22,10 +24,20 @@ GRACE = timedelta(seconds=5)
 RELEARN_AFTER_FULL_SECONDS, RELEARN_AFTER_ADAPTIVE_SECONDS = 10, 600
 
 
+@prepared
+def _locking(attempt_id: UUID) -> QuerySet[Attempt]:
+    return (
+        Attempt.objects.select_related("quiz__activity")
+        .select_for_update(of=["self"], no_key=True)
+        .filter(pk=attempt_id)
+    )
+
+
 def locked(attempt: Attempt) -> Attempt:
     """Read the attempt afresh under its lock. One that is past its deadline is handed in first."""
-    attempts = Attempt.objects.select_related("quiz__activity").select_for_update(of=["self"], no_key=True)
-    attempt = attempts.get(pk=attempt.pk)
+    if not (found := _locking(attempt.pk)):
+        raise Attempt.DoesNotExist
+    attempt = found[0]
     if is_out_of_time(attempt):
         hand_in(attempt, ran_out=True)
     return attempt
@@ -55,8 +67,8 @@ def store_responses(attempt: Attempt, indexes: Iterable[int]) -> None:
         attempt.steps += 1
         if (points := earned[index]) is not None:
             marks.append(Mark(attempt=attempt, key_id=item.key.pk, step=attempt.steps, points=points))
-    Response.objects.bulk_create(responses)
-    Mark.objects.bulk_create(marks)
+    insert(responses)
+    insert(marks)
 
 
 def hand_in(attempt: Attempt, *, ran_out: bool) -> None:
@@ -90,7 +102,7 @@ def end(attempt: Attempt, *, at: datetime | None = None) -> None:
     else:
         attempt.earlier_states.filter(until=None).update(until=at)
     attempt.finished_at = at
-    attempt.save()
+    update(attempt)
     record_results(attempt.quiz, [attempt.learner_id])
     if not attempt.is_practice and not attempt.unmarked:
         delay = RELEARN_AFTER_FULL_SECONDS if attempt.taken_as in Attempt.UNBIASED else RELEARN_AFTER_ADAPTIVE_SECONDS
@@ -99,6 +111,6 @@ def end(attempt: Attempt, *, at: datetime | None = None) -> None:
 
 def _is_overdue(attempt: Attempt, at: datetime) -> bool:
     activity = attempt.quiz.activity
-    enrolment = Enrolment.objects.filter(course=activity.course_id, learner=attempt.learner_id).first()
+    enrolment = enrolment_of(activity.course_id, attempt.learner_id)
     assignment = enrolment and assignment_for(activity, enrolment)
     return bool(assignment and assignment.due_at and assignment.due_at < at)

@@ -1,7 +1,9 @@
 """Ask the worker to learn a quiz's routing."""
 
+from uuid import UUID
+
 from assessment.models import Quiz
-from assessment.queries.pilot import quizzes_sharing
+from assessment.queries.pilot import quizzes_asking
 from assessment.queries.readiness import LEARN
 from assessment.queries.sheets import Sheet
 from eduadapt.jobs.services import request_job
@@ -13,5 +15,5 @@ def relearn(quiz: Quiz, *, delay: float = 0) -> None:
 
 def relearn_sharing(sheet: Sheet, *, delay: float = 0) -> None:
     """Relearn every quiz that asks any of these questions."""
-    for quiz in quizzes_sharing(sheet).order_by("pk"):
+    for quiz in quizzes_asking(*map(UUID, sheet.pools)):
         relearn(quiz, delay=delay)

@@ -1,13 +1,16 @@
 """Tell the rest of the product how each student stands in a quiz."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from uuid import UUID
 
+from django.db.models import Q, QuerySet
+
 from assessment.models import Attempt, Quiz
-from assessment.queries.attempts import attempts_in, counting
+from assessment.queries.attempts import attempts_for_purpose, counting
 from assessment.queries.sheets import sheet_of
 from eduadapt import registry
 from eduadapt.courses.models import Result
+from eduadapt.prepared import insert, prepared
 
 Status = Result.Status
 TOLD = ("status", "score", "out_of", "band", "band_number", "is_exact", "confidence")
@@ -15,16 +18,31 @@ TOLD = ("status", "score", "out_of", "band", "band_number", "is_exact", "confide
 MOST_NAMED = 500
 
 
+def _enrolled(course_id: UUID, learner_ids: Sequence[UUID]) -> Q:
+    return Q(learner__enrolments__course=course_id) & (Q(learner__id__in=learner_ids) if learner_ids else Q())
+
+
+@prepared
+def _history(quiz_id: UUID, course_id: UUID, *learner_ids: UUID) -> QuerySet[Result]:
+    return Result.objects.filter(_enrolled(course_id, learner_ids), activity=quiz_id).order_by("known_at", "pk")
+
+
+@prepared
+def _attempts(quiz_id: UUID, course_id: UUID, *learner_ids: UUID, purpose: str) -> QuerySet[Attempt]:
+    return attempts_for_purpose(quiz_id, purpose).filter(_enrolled(course_id, learner_ids)).without_answers()
+
+
 def record_results(quiz: Quiz, learner_ids: Collection[UUID] | None = None) -> None:
     """Add a result for each of these enrolled students, or all, whose latest no longer tells of their attempts."""
-    theirs = {"learner__in": learner_ids} if learner_ids is not None and len(learner_ids) <= MOST_NAMED else {}
-    enrolled = {"learner__enrolments__course": quiz.activity.course_id, **theirs}
+    if learner_ids is not None and not learner_ids:
+        return
+    course_id, named = quiz.activity.course_id, learner_ids if learner_ids and len(learner_ids) <= MOST_NAMED else ()
     # Results are read first: a student who hands in between the two reads must not seem to have been reopened.
-    history = Result.objects.filter(activity=quiz.pk, **enrolled).order_by("known_at", "pk")
-    latest = {result.learner_id: result for result in history}
-    counted = counting(attempts_in(quiz).filter(**enrolled).without_answers(), quiz.counted)
+    latest = {result.learner_id: result for result in _history(quiz.pk, course_id, *named)}
+    counted = counting(_attempts(quiz.pk, course_id, *named, purpose=quiz.purpose), quiz.counted)
     results = (result_of(quiz, learner, counted.get(learner), latest.get(learner)) for learner in counted | latest)
-    if new := Result.objects.bulk_create(filter(None, results)):
+    if new := list(filter(None, results)):
+        insert(new)
         for listener in registry.result_listeners:
             listener(quiz.activity, {result.learner_id for result in new})
 

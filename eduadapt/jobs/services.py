@@ -1,18 +1,24 @@
 from datetime import timedelta
 
-from django.db import connection, transaction
+from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from eduadapt.jobs.kinds import job_kinds
 from eduadapt.jobs.models import Job
+from eduadapt.prepared import insert, prepared
 
 # The ORM cannot name a partial index as the conflict. The update locks the waiting row even when it changes nothing,
 # so no worker can claim that job before the caller commits.
 _ADD_OR_MERGE = """
-    INSERT INTO jobs_job ({columns}) VALUES ({values})
     ON CONFLICT (kind, subject) WHERE state = 'waiting' DO UPDATE
     SET start_at = CASE WHEN excluded.start_at < jobs_job.start_at THEN excluded.start_at ELSE jobs_job.start_at END
 """
+
+
+@prepared
+def _waiting(kind: str, subject: str) -> QuerySet[Job]:
+    return Job.objects.filter(kind=kind, subject=subject, state=Job.State.WAITING)
 
 
 @transaction.atomic(savepoint=False)
@@ -25,11 +31,8 @@ def request_job(kind: str, subject: str, *, delay: float = 0) -> Job:
     if kind not in job_kinds:
         raise LookupError(f"No job of the kind {kind!r} is registered.")
     job = Job(kind=kind, subject=subject, start_at=timezone.now() + timedelta(seconds=delay))
-    row = {field.column: field.get_db_prep_save(getattr(job, field.name), connection) for field in Job._meta.fields}
-    with connection.cursor() as cursor:
-        statement = _ADD_OR_MERGE.format(columns=", ".join(map(str, row)), values=", ".join(["%s"] * len(row)))
-        cursor.execute(statement, list(row.values()))
-    return Job.objects.get(kind=kind, subject=subject, state=Job.State.WAITING)
+    insert([job], on_conflict=_ADD_OR_MERGE)
+    return _waiting(kind, subject)[0]
 
 
 @transaction.atomic

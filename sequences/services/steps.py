@@ -4,12 +4,13 @@ from collections.abc import Collection
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from eduadapt.courses.models import Activity, Assignment, Result
 from eduadapt.courses.queries.assignments import Audience
 from eduadapt.courses.queries.work import FINISHED
+from eduadapt.prepared import prepared
 from sequences.models import Allocation, Completion, ImportedScore, Study, Unit
 from sequences.queries.participants import Participant, Step, progress_in
 from sequences.services.allocating import allocate, lock
@@ -61,10 +62,15 @@ def complete_unit(unit: Unit, student: Participant) -> None:
         advance(unit.study, [student.learner.pk])
 
 
+@prepared
+def _studies_using(activity_id: UUID) -> QuerySet[Study]:
+    using = Q(questionnaire=activity_id) | Q(pretest=activity_id) | Q(posttest=activity_id)
+    return Study.objects.filter(using).select_related("activity").order_by("pk")
+
+
 def follow_results(activity: Activity, learner_ids: Collection[UUID]) -> None:
     """New results of an activity move its students on in the studies that use it, and call for a new analysis."""
-    using = Q(questionnaire=activity.pk) | Q(pretest=activity.pk) | Q(posttest=activity.pk)
-    for study in Study.objects.filter(using).select_related("activity").order_by("pk"):
+    for study in _studies_using(activity.pk):
         advance(study, learner_ids)
         if activity.pk == study.posttest_id or any(each.has_taken_posttest for each in progress_in(study, learner_ids)):
             request_analysis(study)

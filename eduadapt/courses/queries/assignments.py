@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from eduadapt.courses.models import Activity, Assignment, Enrolment
+from eduadapt.prepared import prepared
 
 
 class Audience:
@@ -19,6 +20,20 @@ class Audience:
         return (learner_id and find((learner_id, None))) or find((None, group_id)) or find((None, None))
 
 
+@prepared
+def _enrolments(course_id: UUID, learner_id: UUID) -> QuerySet[Enrolment]:
+    return Enrolment.objects.filter(course=course_id, learner=learner_id)
+
+
+def enrolment_of(course_id: UUID, learner_id: UUID) -> Enrolment | None:
+    return next(iter(_enrolments(course_id, learner_id)), None)
+
+
+@prepared
+def _candidates(activity_id: UUID, learner_id: UUID) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(Q(learner=None) | Q(learner=learner_id), activity=activity_id)
+
+
 def assignment_for(activity: Activity, enrolment: Enrolment) -> Assignment | None:
-    candidates = activity.assignments.filter(Q(learner=None) | Q(learner=enrolment.learner_id))
+    candidates = _candidates(activity.pk, enrolment.learner_id)
     return Audience(candidates).assignment_of(enrolment.learner_id, enrolment.group_id)
