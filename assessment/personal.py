@@ -31,8 +31,10 @@ def _is_open(attempt: Attempt) -> bool:
 
 
 def _of_open_attempts(person: Person) -> Q:
-    attempts = Attempt.objects.filter(learner__in=person.learner_ids).select_related("quiz__activity").without_answers()
-    return Q(attempt__in=[each.pk for each in attempts if _is_open(each)])
+    if "open attempts" not in person.known:
+        attempts = Attempt.objects.filter(learner__in=person.learner_ids).select_related("quiz__activity")
+        person.known["open attempts"] = [each.pk for each in attempts.without_answers() if _is_open(each)]
+    return Q(attempt__in=person.known["open attempts"])
 
 
 def _attempt(attempt: Attempt, is_own: bool) -> dict[str, object]:

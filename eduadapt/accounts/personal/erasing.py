@@ -14,7 +14,7 @@ from eduadapt import registry
 from eduadapt.accounts.models import User
 from eduadapt.accounts.personal.exporting import title_of, work_of
 from eduadapt.accounts.personal.people import Person
-from eduadapt.accounts.personal.rows import any_of, declared, rows_naming, rows_of
+from eduadapt.accounts.personal.rows import any_of, declared, rows_naming, rows_of, takes_others_along
 from eduadapt.accounts.services import audit
 
 ERASED = "(erased)"
@@ -37,7 +37,7 @@ def preview(person: Person) -> Preview:
         title, theirs, work = title_of(model), rows_of(person, model).count(), work_of(person, model)
         for counts, count in (
             (found.theirs, theirs),
-            (found.others, rows_of(person, model, along=True).count() - theirs),
+            (found.others, rows_of(person, model, along=True).count() - theirs if takes_others_along(model) else 0),
             (found.unsigned, (work | rows_naming(person, model, personal.about)).count()),
         ):
             if count:

@@ -9,6 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import BinaryField, DateField, Model, QuerySet
+from django.db.models.query import EmptyQuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.html import escape, format_html, format_html_join
@@ -39,7 +40,8 @@ def title_of(model: type[Model]) -> str:
 
 def work_of(person: Person, model: type[Model]) -> QuerySet[Any]:
     """What they did for others, which stays when they are erased."""
-    return rows_naming(person, model, declared()[model].by).exclude(pk__in=rows_of(person, model))
+    work = rows_naming(person, model, declared()[model].by)
+    return work if isinstance(work, EmptyQuerySet) else work.exclude(pk__in=rows_of(person, model))
 
 
 def export(actor: User, person: Person, *, is_own: bool) -> bytes:

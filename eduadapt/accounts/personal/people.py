@@ -1,8 +1,9 @@
 """Who a person is, and what they are called."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -26,6 +27,8 @@ class Person:
     user: User | None
     learner: Learner | None
     row: Model | None = None
+    # What has been worked out about them in this request.
+    known: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def of(cls, row: Model) -> "Person":

@@ -33,12 +33,21 @@ def cascades(relation: Any) -> bool:
 
 def rows_of(person: "Person", model: type[Model], *, along: bool = False) -> QuerySet[Any]:
     """The rows that are theirs and go with them. With `along`, also other people's that go."""
+    personal, along = declared()[model], along and takes_others_along(model)
+    if (model, along) not in person.known:
+        conditions = [Q(pk=root.pk) for root in person.roots if isinstance(root, model)]
+        conditions += [personal.also(person)] if personal.also else []
+        for relation in filter(cascades, relations(model, f"{personal.by} {personal.along if along else ''}")):
+            conditions.append(Q(**{f"{relation.name}__in": rows_of(person, relation.related_model, along=along)}))
+        person.known[model, along] = any_of(model, conditions)
+    rows: QuerySet[Any] = person.known[model, along]
+    return rows.all()
+
+
+def takes_others_along(model: type[Model]) -> bool:
     personal = declared()[model]
-    conditions = [Q(pk=root.pk) for root in person.roots if isinstance(root, model)]
-    conditions += [personal.also(person)] if personal.also else []
-    for relation in filter(cascades, relations(model, f"{personal.by} {personal.along if along else ''}")):
-        conditions.append(Q(**{f"{relation.name}__in": rows_of(person, relation.related_model, along=along)}))
-    return any_of(model, conditions)
+    owners = filter(cascades, relations(model, personal.by))
+    return bool(personal.along) or any(takes_others_along(each.related_model) for each in owners)
 
 
 def rows_naming(person: "Person", model: type[Model], names: str) -> QuerySet[Any]:
