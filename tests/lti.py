@@ -59,7 +59,7 @@ def words(page):
 def open_course(platform):
     """A new teacher opens a new course. Return its link, and their browser."""
     platform.add("tess", INSTRUCTOR)
-    page = send(send(launch(platform, "tess"), new=""), how="new", time_zone="UTC")
+    page = send(send(launch(platform, "tess"), new=""), time_zone="UTC")
     return CourseLink.objects.get(context__id_on_platform=platform.course), page.client
 
 

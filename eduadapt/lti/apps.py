@@ -12,7 +12,7 @@ class LtiConfig(AppConfig):
         from eduadapt import registry
         from eduadapt.jobs.kinds import register_job
         from eduadapt.lti.queries.access import platform_accounts
-        from eduadapt.lti.queries.grades import failure_notices
+        from eduadapt.lti.queries.columns import failure_notices
         from eduadapt.lti.services import grades, links, members
 
         purpose = _("Let teachers and students open EduAdapt from Moodle or Canvas.")

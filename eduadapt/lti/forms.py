@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 from django import forms
@@ -77,35 +77,29 @@ class PlatformForm(forms.ModelForm):
 
 
 class LinkForm(forms.Form):
-    how = forms.ChoiceField(
-        label=_("Which course should it open?"),
-        widget=forms.RadioSelect,
-        initial="new",
-        choices=[
-            ("new", _("A new, empty course")),
-            ("use", _("One that I already teach")),
-            ("copy", _("A copy of one that I teach, without its students")),
-        ],
-    )
+    course = forms.ChoiceField(label=_("Which course should it open?"), required=False)
     time_zone = CourseForm.base_fields["time_zone"]
 
     def __init__(self, *args: Any, teacher: User, message: Message, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         taught = teacher.courses_taught.order_by("title")
-        self.fields["course"] = forms.ModelChoiceField(taught, label=_("The course that I teach"), required=False)
-        self.order_fields(["how", "course"])
+        self._taught = {f"{how}:{each.pk}": each for each in taught for how in ("use", "copy")}
+        cast(forms.ChoiceField, self.fields["course"]).choices = [
+            ("", _("A new, empty course")),
+            *((f"use:{each.pk}", _("My course “%(title)s”") % {"title": each}) for each in taught),
+            *(
+                (f"copy:{each.pk}", _("A copy of “%(title)s”, without its students") % {"title": each})
+                for each in taught
+            ),
+        ]
         self.fields["time_zone"].label = _("Time zone of a new course")
         self.fields["time_zone"].widget.attrs["data-browser-zone"] = not self.is_bound
-        self.initial = {"time_zone": "UTC"}
         # A link that names work was copied with last term's course on the platform.
         named = Activity.objects.filter(course__in=taught, lineage=message.lineage).order_by("created_at").last()
-        if named:
-            self.initial = {**self.initial, "how": "copy", "course": named.course_id}
-        elif not taught.exists():
-            self.fields["how"].widget, self.fields["course"].widget = forms.HiddenInput(), forms.HiddenInput()
+        self.initial = {"time_zone": "UTC", "course": f"copy:{named.course_id}" if named else ""}
 
-    def clean(self) -> None:
-        if self.cleaned_data.get("how") == "new":
-            self.cleaned_data["course"] = None
-        elif not self.cleaned_data.get("course"):
-            self.add_error("course", _("Choose the course."))
+    @property
+    def choice(self) -> dict[str, Any]:
+        course: str = self.cleaned_data["course"]
+        zone = self.cleaned_data["time_zone"]
+        return {"chosen": self._taught.get(course), "copy": course.startswith("copy:"), "time_zone": zone}

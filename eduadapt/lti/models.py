@@ -81,9 +81,15 @@ class Grade(models.Model):
         SENT = "sent", _("Arrived")
         REFUSED = "refused", _("Refused")
 
+    class Tells(models.TextChoices):
+        MARK = "mark", _("A mark")
+        ESTIMATE_HELD = "held", _("No mark, since there is only an estimate")
+        NO_MARK = "none", _("No mark")
+
     column = models.ForeignKey(Column, on_delete=models.CASCADE, related_name="grades")
     learner = models.ForeignKey(Learner, on_delete=models.CASCADE, related_name="+")
     score = models.JSONField()
+    tells = models.CharField(max_length=4, choices=Tells, default=Tells.MARK)
     state = models.CharField(max_length=10, choices=State, default=State.UNSURE)
     problem = models.TextField(blank=True)
     tried_at = models.DateTimeField(default=timezone.now)
@@ -91,7 +97,7 @@ class Grade(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["column", "learner"], name="one_grade_per_learner")]
-        indexes = [models.Index(fields=["column"], condition=models.Q(state="refused"), name="refused_grades")]
+        indexes = [models.Index(fields=["column", "state", "tells"], name="grades_by_state")]
 
     def __str__(self) -> str:
         return f"{self.learner}: {self.column.activity}"

@@ -10,7 +10,8 @@ from eduadapt.jobs.running import Run
 from eduadapt.jobs.services import request_job
 from eduadapt.lti.client import Client, PlatformError, RefusalError, unreadable
 from eduadapt.lti.models import Column, Grade
-from eduadapt.lti.queries.grades import Due, standings_in
+from eduadapt.lti.queries.columns import columns_in_use
+from eduadapt.lti.queries.grades import Due, due_in
 from eduadapt.lti.services.grades import SEND, note_column
 
 # Then the job asks for itself again, so that other short jobs get their turn.
@@ -20,12 +21,12 @@ CANVAS = "https://canvas.instructure.com/lti/submission"
 
 
 def send_grades(run: Run) -> None:
-    columns = Column.objects.filter(pk=run.subject)
+    columns = columns_in_use().filter(pk=run.subject)
     column = columns.select_related("activity", "link__context__deployment__registration").first()
     if column is None:
         return
     try:
-        if due := [each for standing in standings_in(column.link, pk=column.pk) for each in standing.due]:
+        if due := due_in(column):
             with Client(column.link.context.deployment) as client:
                 if column.url:
                     _send_some(run, client, column, due)
@@ -54,11 +55,11 @@ def _send_some(run: Run, client: Client, column: Column, due: list[Due]) -> None
 
 def _send(client: Client, column: Column, due: Due) -> None:
     # Written first: if we die before the answer, the platform may hold either this score or the last.
-    trying = {"score": due.score, "state": Grade.State.UNSURE, "tried_at": timezone.now()}
-    grade = Grade.objects.update_or_create(column=column, learner_id=due.student.learner_id, defaults=trying)[0]
+    trying = {"score": due.score, "tells": due.tells, "state": Grade.State.UNSURE, "tried_at": timezone.now()}
+    grade = Grade.objects.update_or_create(column=column, learner_id=due.learner_id, defaults=trying)[0]
     submitted_at = due.score.get("submission", {}).get("submittedAt", "")
     body = due.score | {
-        "userId": due.student.sub,
+        "userId": due.sub,
         "timestamp": timezone.now().isoformat(timespec="milliseconds"),
         # Otherwise Canvas counts a regrade as another attempt, and may refuse it as one too many.
         CANVAS: {"new_submission": submitted_at not in ("", grade.submitted_at)},

@@ -99,10 +99,7 @@ def link(request: HttpRequest, launch_id: UUID) -> HttpResponse:
     teacher = signed_in(request)
     form = LinkForm(request.POST or None, teacher=teacher, message=message)
     if form.is_valid():
-        data = form.cleaned_data
-        links.link_course(
-            teacher, launch.context, data["course"], copy=data["how"] == "copy", time_zone=data["time_zone"]
-        )
+        links.link_course(teacher, launch.context, **form.choice)
         return redirect("lti:arrive", launch.pk)
     return render(request, "lti/link.html", {"form": form, "there": launch.context})
 

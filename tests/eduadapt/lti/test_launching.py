@@ -88,8 +88,8 @@ def test_a_teacher_connects_their_account_by_signing_in_and_links_their_course(p
     sign_in = send(page, sign_in="").redirect_chain[-1][0]
     page = client.post(sign_in, {"login": "teacher", "password": "three plain words"}, follow=True)
     page = send(page, connect="")
-    assert "Select a valid choice" in words(send(page, how="use", course=uuid4(), time_zone="UTC"))
-    assert "Algebra" in words(send(page, how="use", course=course.pk, time_zone="UTC"))
+    assert "Select a valid choice" in words(send(page, course=f"use:{uuid4()}", time_zone="UTC"))
+    assert "Algebra" in words(send(page, course=f"use:{course.pk}", time_zone="UTC"))
     assert who(launch(platform, "tess")) == teacher
 
     User.objects.update(is_superuser=True)
@@ -170,7 +170,7 @@ def test_a_deleted_or_unlinked_course_is_set_up_again(platform, link, client):
     launch(platform, "sam")
     delete_course(link.linked_by, link.course)
     assert "not ready yet" in words(launch(platform, "sam"))
-    send(launch(platform, "tess"), how="new", time_zone="UTC")
+    send(launch(platform, "tess"), time_zone="UTC")
     assert launch(platform, "sam").status_code == 200
     link = CourseLink.objects.get()
     client.post(reverse("lti:change_link", args=[link.pk]), {"unlink": ""})

@@ -75,7 +75,7 @@ def test_a_student_who_changes_section_stays(platform, link, client):
     platform.add("sam")
     sync(client, link)
     platform.course = "evening"
-    send(launch(platform, "tess"), how="use", course=link.course_id, time_zone="UTC")
+    send(launch(platform, "tess"), course=f"use:{link.course_id}", time_zone="UTC")
     run_once(SYNC)
     del platform.people["sam"]
     assert sync(client, link) == {"Sam": "active"}
