@@ -21,6 +21,7 @@ from pathlib import Path
 from random import Random
 
 import django
+from django.urls import reverse
 from wordfreq import top_n_list
 
 from benchmarks.site.processes import (
@@ -136,7 +137,7 @@ def main() -> None:
         assert [each.address for each in FailedTry.objects.all()] == ["127.0.0.9"]
         print("The throttle has the client's own address.")
         servers[0].kill()
-        assert {status(folder, port, f"/accounts/login/?next={CODE}") for _ in range(4)} <= {200, 302}
+        assert {status(folder, port, f"{reverse('account_login')}?next={CODE}") for _ in range(4)} == {200}
         print("Pages are served over HTTPS with one of the two machines killed.")
         time_short_jobs()
         logs = [each.output for each in workers + servers] + [each.read_text() for each in folder.glob("*.log")]

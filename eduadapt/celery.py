@@ -1,6 +1,5 @@
 """The Celery app, which `celery -A eduadapt worker` finds. Only workers import it."""
 
-import logging
 import os
 import ssl
 import sys
@@ -22,7 +21,6 @@ except ImproperlyConfigured as error:
     sys.exit(str(error))
 
 from eduadapt.jobs.tasks import Sweeper  # noqa: E402
-from eduadapt.logs import PrivateFormatter  # noqa: E402
 from eduadapt.serving.joining import join_site_when_ready  # noqa: E402
 
 
@@ -32,14 +30,6 @@ def _join(**signal: Any) -> None:
         join_site_when_ready()
     except ImproperlyConfigured as error:
         sys.exit(str(error))
-
-
-@signals.after_setup_logger.connect
-@signals.after_setup_task_logger.connect
-def _keep_private(logger: logging.Logger, **signal: Any) -> None:
-    """Celery replaces Django's handlers with its own."""
-    for handler in logger.handlers:
-        handler.setFormatter(PrivateFormatter())
 
 
 app = Celery("eduadapt")
@@ -53,6 +43,8 @@ app.conf.update(
     worker_concurrency=max(2, os.cpu_count() or 1),
     # A fork would copy the sweeper's open database connection, which SQLite forbids.
     worker_pool_start_method="spawn",
+    # A spawned process loads Django, and on a busy machine would be killed for missing the usual four seconds.
+    worker_proc_alive_timeout=120,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
 )

@@ -7,13 +7,13 @@ import time
 from typing import Any
 from uuid import UUID, uuid4
 
-from celery import bootsteps, current_app, shared_task
+from celery import bootsteps, current_app, shared_task, signals
 from django.db import connection
 
 from eduadapt.jobs import sweeping
 from eduadapt.jobs.running import run_job
 from eduadapt.jobs.schedule import request_periodic_jobs
-from eduadapt.logs import describe
+from eduadapt.logs import PrivateFormatter, describe
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +21,15 @@ IDLE_SECONDS = 0.2
 BUSY_SECONDS = 0.02
 TROUBLE_SECONDS = 3
 CHORES_SECONDS = 15
+
+
+@signals.after_setup_task_logger.connect
+@signals.worker_process_init.connect
+def _keep_logs_private(**signal: Any) -> None:
+    """Celery replaces Django's handlers with its own, in the main process and in each of the pool's."""
+    for name in ("", "celery.task"):
+        for handler in logging.getLogger(name).handlers:
+            handler.setFormatter(PrivateFormatter())
 
 
 @shared_task(name="eduadapt.run_job")

@@ -15,3 +15,7 @@ def hold_until_released(run):
         time.sleep(0.02)
     with run.publishing(), (folder / "published").open("a") as published:
         published.write(f"{os.getpid()}\n")
+
+
+def fail_quoting_data(run):
+    int(run.subject[::-1])

@@ -42,6 +42,7 @@ class Work:
 def env(transactional_db, handle, tmp_path):
     handle(kind="long")
     handle(kind="short")
+    handle(kind="failing")
     database = connection.settings_dict
     server = "sqlite://" if connection.vendor == "sqlite" else f"postgres://postgres@127.0.0.1:{database['PORT']}"
     # Celery's pool cannot start with settings in a package that has no __init__.py.
@@ -56,8 +57,8 @@ def worker(request, env):
     else:
         command, until = [*WORKER, "--concurrency=2"], "ready."
         env["REDIS_URL"] = request.getfixturevalue("redis_url")
-    with started(command, until=until, env=env):
-        yield
+    with started(command, until=until, env=env) as program:
+        yield program
 
 
 @pytest.mark.parametrize("worker", ["redis"], indirect=True)
@@ -80,4 +81,9 @@ def test_short_jobs_pass_long_ones_which_keep_their_leases(worker, tmp_path):
     assert [len(work.processes("starts")) for work in (first, *others)] == [1, 0, 0]
     for work in (first, *others):
         work.release()
-    wait_until(lambda: Job.objects.filter(state="done").count() == 4)
+    wait_until(lambda: Job.objects.filter(kind="long", state="done").count() == 3)
+
+    # Here, since a worker is costly to start.
+    request_job("failing", "rewsna")
+    worker.wait_for("ValueError")
+    assert "answer" not in worker.output
