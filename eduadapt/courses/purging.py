@@ -16,7 +16,7 @@ from eduadapt.courses.queries.owners import paths_to, relations_to
 from eduadapt.jobs.running import Run
 from eduadapt.jobs.services import release_held_jobs
 
-BATCH = 500
+BATCH = 100
 
 
 def purge_deleted(run: Run) -> None:

@@ -15,6 +15,7 @@ from eduadapt.jobs.queries import latest_job
 from eduadapt.lti.models import Column
 from eduadapt.lti.queries.access import links
 from eduadapt.lti.queries.columns import standings_in
+from eduadapt.lti.queries.grades import columns_in_use
 from eduadapt.lti.services import grades
 from eduadapt.lti.services.links import SYNC, request_roster, unlink
 
@@ -42,7 +43,7 @@ def change_link(request: HttpRequest, link_id: UUID) -> HttpResponse:
 @require_POST
 def change_column(request: HttpRequest, column_id: UUID) -> HttpResponse:
     teacher = signed_in(request)
-    column = get_object_or_404(Column, pk=column_id, link__course__teachers=teacher)
+    column = get_object_or_404(columns_in_use(), pk=column_id, link__course__teachers=teacher)
     if request.POST.get("sends") in Column.Sends.values:
         grades.choose_what_is_sent(teacher, column, request.POST["sends"])
         messages.success(request, _("Saved."))
