@@ -14,8 +14,7 @@ from eduadapt.courses.queries.access import course_for_teacher
 from eduadapt.jobs.queries import latest_job
 from eduadapt.lti.models import Column
 from eduadapt.lti.queries.access import links
-from eduadapt.lti.queries.columns import standings_in
-from eduadapt.lti.queries.grades import columns_in_use
+from eduadapt.lti.queries.columns import columns_in_use, standings_in
 from eduadapt.lti.services import grades
 from eduadapt.lti.services.links import SYNC, request_roster, unlink
 
