@@ -71,6 +71,8 @@ class Attempt(models.Model):
     by_hand = models.JSONField(default=list, blank=True, help_text="Marked by a teacher, whom no key overrules.")
     plays = models.JSONField(default=dict, blank=True, help_text="For each recording, the times when it was started.")
     current = models.PositiveIntegerField(null=True, blank=True, help_text="The question on screen.")
+    saved_by_page = models.PositiveBigIntegerField(null=True, blank=True, help_text="Drawn at each load of the page.")
+    saved_by_request = models.PositiveBigIntegerField(null=True, blank=True, help_text="Counted by that page.")
     steps = models.PositiveIntegerField(default=0, help_text="How many responses are stored.")
     stopped_after = models.PositiveIntegerField(null=True, blank=True, help_text="Responses before the adaptive stop.")
     stopped_band = models.PositiveSmallIntegerField(null=True, blank=True, help_text="The band at that stop.")

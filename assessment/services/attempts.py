@@ -88,11 +88,19 @@ def record_answer(attempt: Attempt, *, position: int, response: Any, skip: bool 
 
 
 @transaction.atomic
-def save_answers(attempt: Attempt, responses: dict[UUID, Any], *, go_to: int | None = None) -> Attempt:
-    """Keep answers of a full test, by question, which can change until it is submitted. `go_to` is a place in it."""
+def save_answers(
+    attempt: Attempt, responses: dict[UUID, Any], *, go_to: int | None = None, page: int | None = None, request: int = 0
+) -> Attempt:
+    """Keep answers of a full test, by question, which can change until it is submitted. `go_to` is a place in it.
+
+    A `page` numbers each `request`, since one that it gave up on may be served after the next, and must not undo it.
+    """
     attempt = locked(attempt)
     if attempt.current is None or not attempt.is_navigable:
         return attempt
+    if page is not None and page == attempt.saved_by_page and request < (attempt.saved_by_request or 0):
+        return attempt
+    attempt.saved_by_page, attempt.saved_by_request = page, request
     _clock(attempt, attempt.current)
     for question_id, response in responses.items():
         index = sheet_of(attempt.version_id).index_of.get(question_id)
@@ -101,7 +109,7 @@ def save_answers(attempt: Attempt, responses: dict[UUID, Any], *, go_to: int | N
             attempt.given[index] = response
     if go_to is not None and 0 <= go_to < len(attempt.order):
         attempt.current = attempt.order[go_to]
-    update(attempt, [*PROGRESS, "lapsed", "by_hand"])
+    update(attempt, [*PROGRESS, "lapsed", "by_hand", "saved_by_page", "saved_by_request"])
     return attempt
 
 

@@ -20,7 +20,7 @@ from assessment.views.pages import as_id
 from assessment.views.screens import Screen, fingerprint, player, read_response, seconds_left
 from eduadapt.admission.numbers import whole_number
 
-# An answer stored up to so long after an edit may be the same page's earlier request, whose reply was lost.
+# An answer stored up to so long after an edit may be this tab's own, from before a reload.
 LONGEST_FLIGHT_SECONDS = 30
 
 
@@ -85,6 +85,8 @@ def _sent(request: HttpRequest, attempt: Attempt) -> dict[UUID, Any]:
 
 def _is_overtaken(request: HttpRequest, attempt: Attempt) -> bool:
     """A phone that comes back online must not undo what the student has since written on another device."""
+    if request.POST.get("page") == str(attempt.saved_by_page):
+        return False
     waited, index_of = request.POST.get("waited", ""), sheet_of(attempt.version_id).index_of
     idle = (timezone.now() - attempt.shown_at).total_seconds()
     if (whole_number(waited) or 0) < idle + LONGEST_FLIGHT_SECONDS:
@@ -99,7 +101,8 @@ def _save(request: HttpRequest, attempt: Attempt) -> Attempt:
     responses = {pk: each for pk, each in _sent(request, attempt).items() if fingerprint(each) != seen}
     go_to = None if (place := whole_number(sent.get("go", ""))) is None else place - 1
     if responses or "autosave" not in sent:
-        return attempts.save_answers(attempt, responses, go_to=go_to)
+        page, number = whole_number(sent.get("page", "")), whole_number(sent.get("request", ""))
+        return attempts.save_answers(attempt, responses, go_to=go_to, page=page, request=number or 0)
     return attempt
 
 

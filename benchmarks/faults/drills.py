@@ -167,7 +167,7 @@ class Drill:
         else:
             # Of the children of `serve`, only the worker loads SciPy. It is replaced without our help.
             children = self.site.server.family()[1:]
-            kill([each for each in children if any("scipy" in part.path for part in each.memory_maps())])
+            kill([each for each in children if any("/scipy/" in part.path for part in each.memory_maps())])
         yield
         self._end_leases_beside(seat)
         if self.site.workers:

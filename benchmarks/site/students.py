@@ -1,6 +1,7 @@
 """Simulated students, who send what the quiz page and sitting.js send, and note what the site acknowledged."""
 
 import re
+import secrets
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -9,7 +10,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from http.client import HTTPException
-from itertools import cycle
+from itertools import count, cycle
 from random import Random
 from typing import Self
 
@@ -61,6 +62,7 @@ class Student:
         self._visitor, self._ledger, self._pause, self._lost_replies = visitor, ledger, pause, lost_replies
         self._chance = Random(seed)
         self._level = self._chance.gauss()
+        self._page, self._requests = str(secrets.randbits(32)), count(1)
         self.gives_up = False
 
     def start(self, quiz: str) -> tuple[str, Reply]:
@@ -105,7 +107,8 @@ class Student:
     def _send(self, path: str, fields: dict[str, str], edited_at: float | None = None) -> Reply:
         def request() -> Reply:
             waited = {} if edited_at is None else {"waited": str(round(time.monotonic() - edited_at))}
-            return self._visitor.post(path, fields | waited, by_script=True)
+            order = {"page": self._page, "request": str(next(self._requests))}
+            return self._visitor.post(path, fields | waited | order, by_script=True)
 
         expected = 204 if "autosave" in fields else 200
         if self._chance.random() < self._lost_replies:
@@ -184,9 +187,9 @@ class Crowd:
         """How many answers were both sent and acknowledged after this `time.monotonic`."""
         return sum(answer.sent_at > moment for answer in self.ledger.answers)
 
-    def wait_for_answers(self, count: int) -> None:
+    def wait_for_answers(self, number: int) -> None:
         now = time.monotonic()
-        self.wait_until(lambda: self.answers_since(now) >= count)
+        self.wait_until(lambda: self.answers_since(now) >= number)
 
     def _think(self, share: float) -> None:
         if self._leaving.wait(share * self._think_seconds):

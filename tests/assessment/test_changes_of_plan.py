@@ -176,6 +176,16 @@ def test_an_answer_that_waited_offline_does_not_undo_a_later_one(as_student, cou
     assert submit(attempt).given[0] == kept
 
 
+@pytest.mark.parametrize(("page", "number", "waited", "kept"), [(7, 1, 0, WRONG), (7, 3, 600, RIGHT), (8, 1, 0, RIGHT)])
+def test_a_page_s_requests_count_in_the_order_sent(as_student, course, student, quiz, page, number, waited, kept):
+    attempt = start(quiz, student)
+    for answer, sender in ((WRONG, {"page": 7, "request": 2}), (RIGHT, {"page": page, "request": number})):
+        sent = {"question": course.questions.get(name="Q1").pk, "answer": answer, "seen": "older", "autosave": ""}
+        sent |= sender | {"waited": waited if answer == RIGHT else 0}
+        as_student.post(url("attempt", attempt), sent, headers=SCRIPT)
+    assert submit(attempt).given[0] == kept
+
+
 def test_an_administrator_can_delete_a_course_with_regraded_attempts(
     client, administrator, course, student, adaptive_quiz
 ):

@@ -8,7 +8,10 @@ const TYPING_PAUSE_MS = 800;
 const RETRY_MS = 2000;
 const TIMEOUT_MS = 15000;
 const SETTLING_MS = 350;
+// With the count of requests, this lets the server ignore one that we gave up on and that reaches it after the next.
+const PAGE = crypto.getRandomValues(new Uint32Array(1))[0];
 
+let requests = 0;
 let pressed = null; // The name and value of a button that the server has not answered yet.
 let edits = 0;
 let editsSaved = 0;
@@ -60,6 +63,8 @@ async function send() {
   const body = new URLSearchParams(new FormData(form));
   body.append(...(button ?? ["autosave", ""]));
   if (edits > editsSaved) body.append("waited", Math.max(0, Math.round((Date.now() - editedAt) / 1000)));
+  body.append("page", PAGE);
+  body.append("request", ++requests);
   if (asksTime) body.append("clock", "");
   asksTime = false;
   try {
