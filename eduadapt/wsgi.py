@@ -10,6 +10,6 @@ if settings.PROXIES:
     from granian.utils.proxies import wrap_wsgi_with_proxy_headers
 
     # The client is the last address in X-Forwarded-For that is no proxy of ours. From others the header is ignored.
-    application = wrap_wsgi_with_proxy_headers(application, settings.PROXIES)  # type: ignore[no-untyped-call]
+    application = wrap_wsgi_with_proxy_headers(application, settings.PROXIES)
 # Otherwise the first visitor would wait for every view to load.
 import_module(settings.ROOT_URLCONF)

@@ -1,12 +1,14 @@
 """What a quiz's routing is learned from, for the nightly catch-up."""
 
+from uuid import UUID
+
 from assessment.models import Attempt, Quiz
 from assessment.queries.pilot import attempts_sharing
 from assessment.queries.sheets import sheet_of
 from eduadapt.jobs.stamps import Fitted, tally
 
 
-def _summary(subject: str) -> object:
+def _summary(subject: UUID) -> object:
     if not (quiz := Quiz.objects.filter(pk=subject).first()):
         return None
     attempts = attempts_sharing(sheet_of(quiz.version_id)).filter(unmarked=[])

@@ -3,6 +3,7 @@
 from django.utils.module_loading import import_string
 
 from eduadapt.jobs.kinds import job_kinds
+from eduadapt.jobs.models import Job
 from eduadapt.jobs.queries import latest_job
 from eduadapt.jobs.running import Run
 from eduadapt.jobs.services import request_job
@@ -13,5 +14,9 @@ def catch_up(run: Run) -> None:
     for name, kind in job_kinds.items():
         for subject in map(str, import_string(kind.fits).subjects() if kind.fits else ()):
             last = latest_job(name, subject)
-            if last is None or last.has_failed or (not last.is_pending and last.stamp != stamp_of(name, subject)):
+            if (
+                last is None
+                or last.has_failed
+                or (last.state == Job.State.DONE and last.stamp != stamp_of(name, subject))
+            ):
                 request_job(name, subject)

@@ -35,6 +35,7 @@ _HINT = (
 
 
 def database(url: str, home: Path) -> dict[str, Any]:
+    given: dict[str, Any]
     try:
         given = environ.Env.db_url_config(url) if url else {"ENGINE": SQLITE, "NAME": home / "eduadapt.sqlite3"}
     except ValueError:

@@ -1,10 +1,12 @@
 """What a library's models are trained from, for the nightly catch-up."""
 
+from uuid import UUID
+
 from eduadapt.jobs.stamps import Fitted, tally
 from feedback.models import Library, Rating
 
 
-def _documents(subject: str) -> object:
+def _documents(subject: UUID) -> object:
     library = Library.objects.filter(pk=subject).first()
     return library and tally(library.documents.all(), "pk")
 

@@ -1,11 +1,13 @@
 """What a series of studies is analysed from, for the nightly catch-up."""
 
+from uuid import UUID
+
 from eduadapt.courses.models import Result
 from eduadapt.jobs.stamps import Fitted, tally
 from sequences.models import Allocation, ImportedScore, Study, TraitValue
 
 
-def _summary(subject: str) -> object:
+def _summary(subject: UUID) -> object:
     studies = Study.objects.filter(series=subject)
     tests = list(studies.order_by("pk").values_list("pretest", "posttest"))
     return (
