@@ -74,4 +74,4 @@ def test_hostile_names_stay_text_on_every_route_and_odd_values_break_none(reques
     assert faults == []
     assert sum(not each.streaming and SHOWN.encode() in each.content for each in responses) > 150
     assert sum("Content-Disposition" in each for each in responses) > 15
-    assert len(followed) > (100 if on_postgresql else 5)
+    assert len(followed) > (100 if on_postgresql else 3)

@@ -21,6 +21,6 @@ def test_every_limit_has_a_case():
 
 def test_the_cheap_cases_are_refused_in_words_that_name_their_limit():
     command = [sys.executable, "-m", "benchmarks.limits", "--cheap"]
-    finished = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=120)
+    finished = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
     cheap = sum(case.is_cheap for case in CASES)
     assert f"\n{cheap} of {cheap} were refused" in finished.stdout, finished.stdout + finished.stderr

@@ -40,7 +40,7 @@ def read_sheets(content: bytes, filename: str) -> dict[str, list[list[str]]]:
     if finished.returncode or len(finished.stdout) > 2 * limits.MAX_UPLOAD_BYTES:
         cause = _(
             "The workbook is too large: it has more than %(cells)d cells, or needs more than %(memory)d MB of memory. "
-            "A cell far outside the table can cause this."
+            "A cell far outside its table can cause this."
         )
         raise _too_large(filename, cause)
     sheets: dict[str, list[list[str]]] = json.loads(finished.stdout)

@@ -90,6 +90,23 @@ def test_a_bad_file_is_refused_with_its_cause(content, cause):
         read_questions(content, "questions.txt")
 
 
+@pytest.mark.parametrize(
+    ("limit", "value", "cause"),
+    [
+        ("MAX_UPLOAD_BYTES", 100, "larger than"),
+        ("MAX_UNPACKED_BYTES", 1000, "unpacks to more"),
+        ("MAX_ARCHIVE_FILES", 1, "more than 1 files"),
+        ("MAX_XML_BYTES", 1000, "MB of XML"),
+        ("MAX_XML_ELEMENTS", 10, "more than 10 XML elements"),
+        ("MAX_QUESTIONS", 2, "more than 2 questions"),
+    ],
+)
+def test_a_limit_that_is_costly_to_reach_holds_when_it_is_lowered(monkeypatch, limit, value, cause):
+    monkeypatch.setattr(limits, limit, value)
+    with pytest.raises(FormatError, match=cause):
+        read_questions(qti.picture_quiz(), "quiz.zip")
+
+
 def test_a_passage_counts_once_for_each_question_that_repeats_it(monkeypatch):
     content = quiz_xml(item("text_only", "word " * 2000, name="S"), choice_item(parent_stimulus_item_ident="S") * 9)
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 2 * len(content))

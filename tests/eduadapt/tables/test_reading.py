@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
+from eduadapt import limits
 from eduadapt.tables import TableError, read_table
 
 CLEAN = [["Student", "Q1", "Q2"], ["Ann Lee", "1", "0"], ["Bo Chen", "", "1"]]
@@ -169,6 +170,22 @@ def test_several_sheets_with_data_are_refused_unless_the_caller_can_choose():
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_file_that_cannot_be_read_is_refused_with_its_cause(content, message):
+    assert message in refusal(content)
+
+
+@pytest.mark.parametrize(
+    ("limit", "content", "message"),
+    [
+        ("MAX_UPLOAD_BYTES", "Student,Q1\n", "larger than"),
+        ("MAX_UNPACKED_BYTES", xlsx(Marks={"A1": "a"}), "unpacks to more"),
+        ("MAX_ROWS", "a\nb\nc\nd\n", "more than 3 rows"),
+        ("MAX_SAVED_LINES", "a\r\n\r\nb\rc", "rows"),
+        ("MAX_CELLS", "a,b\nc,d\n", "3 cells"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_limit_that_is_costly_to_reach_holds_when_it_is_lowered(monkeypatch, limit, content, message):
+    monkeypatch.setattr(limits, limit, 3)
     assert message in refusal(content)
 
 
