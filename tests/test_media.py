@@ -19,7 +19,7 @@ def object_store(settings, tmp_path):
 
 
 def test_part_of_a_recording_is_served_from_a_storage_without_paths(client, course, teacher):
-    name = f"{'a' * 64}.mp3"
+    name = f"{'a' * 32}.mp3"
     store_media(course, {name: b"0123456789"})
     client.force_login(teacher)
     response = client.get(reverse("assessment:media", args=[name]), headers={"Range": "bytes=2-4"})
