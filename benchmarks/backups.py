@@ -5,11 +5,12 @@ Run it with `python -m benchmarks.backups`.
 
 import os
 import signal
+import sqlite3
 import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from random import Random
 
@@ -28,14 +29,6 @@ from eduadapt.courses.demo import build_demo
 from eduadapt.jobs.running import run_waiting_jobs
 build_demo()
 run_waiting_jobs()
-"""
-# More marks, each a copy of one of the demo's.
-GROW = """
-from itertools import cycle, islice
-from assessment.models import Mark
-marks = cycle(list(Mark.objects.values()))
-while (lacking := {marks} - Mark.objects.count()) > 0:
-    Mark.objects.bulk_create(Mark(**row | {{"id": None}}) for row in islice(marks, min(lacking, 20_000)))
 """
 USUAL_MARKS, USUAL_FILES, FILE_BYTES = 100_000, 100, 200_000
 
@@ -93,6 +86,16 @@ def prove(source: Env, target: Env, course: Course, file: Path) -> None:
     )
 
 
+def add_marks(env: Env, count: int) -> None:
+    """Copies of the demo's, until there are so many."""
+    with closing(sqlite3.connect(Path(env["EDUADAPT_HOME"], "eduadapt.sqlite3"))) as database, database:
+        names = "SELECT group_concat(name) FROM pragma_table_info('assessment_mark') WHERE NOT pk"
+        [columns] = database.execute(names).fetchone()
+        while (lacking := count - database.execute("SELECT count(*) FROM assessment_mark").fetchone()[0]) > 0:
+            copies = f"INSERT INTO assessment_mark ({columns}) SELECT {columns} FROM assessment_mark LIMIT ?"
+            database.execute(copies, [lacking])
+
+
 def add_files(env: Env, count: int) -> None:
     folder = Path(env["EDUADAPT_HOME"], "media", "simulated")
     folder.mkdir(parents=True, exist_ok=True)
@@ -120,7 +123,7 @@ def main() -> None:
         prove(moved, environment(folder / "back"), course, folder / "back.zip")
 
         for size in (1, 10):
-            run(demo, "shell", "-c", GROW.format(marks=size * USUAL_MARKS))
+            add_marks(demo, size * USUAL_MARKS)
             add_files(demo, size * USUAL_FILES)
             print(f"Demo, {size * USUAL_MARKS:,} marks and {size * USUAL_FILES:,} files of {FILE_BYTES:,} bytes")
             large = on_postgresql(f"size{size}")

@@ -105,7 +105,7 @@ def pages_of(world, routes):
 
 def test_make_the_data_set(request, db, tmp_path, capsys):
     release = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"].partition(".dev")[0]
-    file, source, copy = FOLDER / f"{release}.zip", environment(tmp_path / "a"), environment(tmp_path / "b")
+    file, source, copy = tmp_path / f"{release}.zip", environment(tmp_path / "a"), environment(tmp_path / "b")
     run(source, "migrate")
     # In a transaction, jobs start no threads, which would reach the tests' own database.
     with inside(source), transaction.atomic():
@@ -123,9 +123,9 @@ def test_make_the_data_set(request, db, tmp_path, capsys):
     with inside(copy):
         statuses = observations.statuses(pages)
     noted["pages"] = {path: username for path, username in pages.items() if statuses[path] == 200}
-    file.with_suffix(".json").write_text(json.dumps(noted, default=str, sort_keys=True) + "\n")
-    file.chmod(0o644)
-    with capsys.disabled():
-        print(f"\n{file}: {file.stat().st_size:,} bytes, {len(noted['pages'])} pages. No rows: {', '.join(empty)}")
     assert max(statuses.values()) < 500
     assert file.stat().st_size < MOST_BYTES
+    (FOLDER / file.name).write_bytes(file.read_bytes())
+    (FOLDER / f"{release}.json").write_text(json.dumps(noted, default=str, sort_keys=True) + "\n")
+    with capsys.disabled():
+        print(f"\n{file.name}: {file.stat().st_size:,} bytes, {len(noted['pages'])} pages. No rows: {', '.join(empty)}")
