@@ -75,7 +75,7 @@ class Client:
 
     def pages(self, url: str, scope: str, media_type: str) -> Iterator[Any]:
         """PyLTI1p3 would put the next page's address in lower case, and misses `rel=next` without quotes."""
-        origin, seen = urlsplit(url)[:2], set()
+        origin, seen = urlsplit(url)[:2], set[str]()
         while url not in seen and len(seen) < limits.MAX_PLATFORM_MEMBERS and urlsplit(url)[:2] == origin:
             seen.add(url)
             response = self._call("GET", url, scope, {"Accept": media_type})

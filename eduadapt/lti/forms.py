@@ -95,7 +95,8 @@ class LinkForm(forms.Form):
         self.fields["time_zone"].label = _("Time zone of a new course")
         self.fields["time_zone"].widget.attrs["data-browser-zone"] = not self.is_bound
         # A link that names work was copied with last term's course on the platform.
-        named = Activity.objects.filter(course__in=taught, lineage=message.lineage).order_by("created_at").last()
+        work = Activity.objects.filter(course__in=taught).order_by("created_at")
+        named = work.filter(lineage=message.lineage).last() if message.lineage else None
         self.initial = {"time_zone": "UTC", "course": f"copy:{named.course_id}" if named else ""}
 
     @property

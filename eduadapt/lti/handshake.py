@@ -18,7 +18,8 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from lti_tool.models import LtiRegistration
 from pylti1p3.exception import LtiException
-from pylti1p3.message_validators import DeepLinkMessageValidator, ResourceMessageValidator
+from pylti1p3.message_validators.deep_link import DeepLinkMessageValidator
+from pylti1p3.message_validators.resource_message import ResourceMessageValidator
 
 from eduadapt.lti.claims import LTI, Message, is_private_enough, tidy
 from eduadapt.lti.client import HEADERS, TIMEOUT_SECONDS

@@ -2,6 +2,7 @@
 
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
+from lti_tool.models import LtiUser
 
 from eduadapt.accounts.personal.people import Person
 from eduadapt.registry import Personal, declare_personal
@@ -13,7 +14,7 @@ def _identities(person: Person) -> Q:
 
 
 def _unfinished_launches(person: Person) -> Q:
-    known = person.user.lti_users.all() if person.user else []
+    known = LtiUser.objects.filter(_identities(person))
     return Q(pk__in=[]) | Q.create(
         [Q(sub=each.sub, context__deployment__registration=each.registration_id) for each in known], Q.OR
     )

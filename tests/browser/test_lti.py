@@ -39,11 +39,13 @@ def block_third_party_cookies(page):
 
 def open_from(platform, page, sub, link):
     """Return the new window."""
+    page.bring_to_front()
     page.goto(f"{platform.url}/course?as={sub}&link={link}")
     button = page.frame_locator("iframe").get_by_role("link", name="Open in a new window")
     assert button.evaluate("() => { document.cookie = 'a=1; SameSite=None; Secure'; return document.cookie; }") == ""
     with page.context.expect_page() as opened:
-        button.click()
+        # A click is lost on another site's frame that Chromium has not painted yet.
+        button.press("Enter")
     return opened.value
 
 
