@@ -55,7 +55,7 @@ declare_personal(
         shown=lambda person: Q(whole_class__is_for_students=True),
         describe=_portrait,
     ),
-    Signs=Personal(by="enrolment", shown=no_rows, title=_("signs that a teacher should look")),
+    Signs=Personal(by="enrolment", shown=no_rows, title=_("warning signs")),
     Note=Personal(by="enrolment author", shown=no_rows, title=_("teachers' notes")),
     Risk=Personal(by="learner past_student", shown=no_rows, title=_("predictions")),
     Digest=Personal(by="user", title=_("weekly mail")),

@@ -31,7 +31,6 @@ class Section:
     title: str
     records: list[Record]
     work_for_others: list[Record]
-    held_back: bool
 
 
 def title_of(model: type[Model]) -> str:
@@ -48,7 +47,7 @@ def export(actor: User, person: Person, *, is_own: bool) -> bytes:
     """A zip file with the same records as a page and as JSON."""
     sections = [vars(each) for each in _sections(person, is_own=is_own)]
     text = json.dumps(
-        {"person": str(person), "made_at": timezone.now(), "sections": sections},
+        {"person": str(person), "made_at": timezone.now(), "is_own": is_own, "sections": sections},
         cls=DjangoJSONEncoder,
         ensure_ascii=False,
         indent=1,
@@ -69,9 +68,9 @@ def _sections(person: Person, *, is_own: bool) -> Iterator[Section]:
         shown = theirs.filter(personal.shown(person)) if is_own and personal.shown else theirs
         records = list(_records(shown, is_own=is_own))
         work = [_outline(row) for row in work_of(person, model).order_by("pk")]
-        held_back = shown is not theirs and theirs.count() > len(records)
-        if records or work or held_back:
-            yield Section(model._meta.label, title_of(model), records, work, held_back)
+        # An empty section would tell a student that there is a note or a warning about them.
+        if records or work:
+            yield Section(model._meta.label, title_of(model), records, work)
 
 
 def _records(rows: QuerySet[Any], *, is_own: bool) -> Iterator[Record]:
@@ -85,7 +84,8 @@ def _records(rows: QuerySet[Any], *, is_own: bool) -> Iterator[Record]:
         and not isinstance(field, BinaryField)
     ]
     named = [field.name for field in fields if field.is_relation and field.name not in personal.by.split()]
-    for row in rows.order_by("pk").prefetch_related(*named):
+    dates = [field.name for field in fields if isinstance(field, DateField) and not field.null]
+    for row in rows.order_by(*dates[:1], "pk").prefetch_related(*named):
         record = {field.name: getattr(row, field.attname) for field in fields}
         record |= {name: str(getattr(row, name)) for name in named if record[name] is not None}
         yield record | (personal.describe(row, is_own) if personal.describe else {})

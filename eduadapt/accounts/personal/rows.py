@@ -1,7 +1,8 @@
 """Follow the apps' declarations and the foreign keys from a person to their rows."""
 
-from functools import cache
+from functools import cache, reduce
 from importlib import import_module
+from operator import or_
 from typing import TYPE_CHECKING, Any
 
 from django.apps import apps
@@ -59,7 +60,7 @@ def rows_naming(person: "Person", model: type[Model], names: str) -> QuerySet[An
 def any_of(model: type[Model], conditions: list[Q]) -> QuerySet[Any]:
     """An empty `Q` matches nothing here. Rows that a default manager hides count too."""
     conditions = list(filter(None, conditions))
-    return model._base_manager.filter(Q.create(conditions, Q.OR)) if conditions else model._base_manager.none()
+    return model._base_manager.filter(reduce(or_, conditions)) if conditions else model._base_manager.none()
 
 
 def no_rows(person: "Person") -> Q:

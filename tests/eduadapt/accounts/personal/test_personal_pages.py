@@ -69,7 +69,7 @@ def test_notes_and_hidden_columns_are_for_the_administrators_export(course, stud
     Note.objects.create(enrolment=student.learner.enrolments.get(), text="Rang home")
     refreshed(course)
     own, whole = download(client, student)[0], download(client, administrator, Person.of(student))[0]
-    assert [(each in own, each in whole) for each in ("Final", "Rang home")] == [(False, True)] * 2
+    assert [(each in own, each in whole) for each in ("Final", "Rang home", "Note")] == [(False, True)] * 3
 
 
 def test_people_without_accounts_are_found_and_told_from_their_namesakes(teacher, student, administrator, client):
