@@ -8,8 +8,9 @@ from django.urls import reverse
 from eduadapt import limits
 from eduadapt.admission import rates
 from eduadapt.admission.numbers import whole_number
+from tests.html_forms import resend
 from tests.programmes import make_programme
-from tests.quizzes import make_quiz, start
+from tests.quizzes import make_quiz, start, url
 
 MULTIPART = "multipart/form-data; boundary=b"
 
@@ -97,6 +98,12 @@ def test_a_nul_never_reaches_the_database(client, course, teacher):
     assert course.activities.get().title == "Fractions"
     assert client.get(reverse("assessment:bank", args=[course.pk]), {"search": "a\0"}).status_code == 200
     assert client.get("/media/a%00.png").status_code == 404
+
+
+def test_a_year_that_no_database_could_give_back_is_refused(client, course, teacher):
+    client.force_login(teacher)
+    page = resend(client, url("settings", make_quiz(course, 1)), closes_at="0001-01-01T00:00")
+    assert "Give a year from 1970" in page.text
 
 
 def test_only_a_number_that_a_database_can_hold_is_an_id():
