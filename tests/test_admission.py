@@ -103,7 +103,7 @@ def test_a_nul_never_reaches_the_database(client, course, teacher):
 def test_a_year_that_no_database_could_give_back_is_refused(client, course, teacher):
     client.force_login(teacher)
     page = resend(client, url("settings", make_quiz(course, 1)), closes_at="0001-01-01T00:00")
-    assert "Give a year from 1970" in page.text
+    assert "Give a year from 2000" in page.text
 
 
 def test_only_a_number_that_a_database_can_hold_is_an_id():

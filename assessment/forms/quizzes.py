@@ -11,11 +11,11 @@ from assessment.queries.arrangement import free_to_draw
 from assessment.queries.sheets import Sheet
 from assessment.services.quizzes import SUITED_TO, Bands
 from assessment.wording import points
+from eduadapt.courses.forms.courses import YEARS
 from eduadapt.courses.models import Course, Topic
 
 MOST_BANDS = 7
 MOST_MINUTES, MOST_ATTEMPTS = 24 * 60, 100
-YEARS = range(1970, 3000)
 
 
 def moment_input() -> forms.DateTimeInput:
@@ -23,7 +23,6 @@ def moment_input() -> forms.DateTimeInput:
 
 
 def check_times(form: forms.BaseForm, opens_at: datetime | None, closes_at: datetime | None) -> None:
-    # A half-typed year is a valid date, and PostgreSQL would store a moment that Python cannot read back.
     odd = [name for name, at in (("opens_at", opens_at), ("closes_at", closes_at)) if at and at.year not in YEARS]
     for name in odd:
         form.add_error(name, _("Give a year from %(first)d to %(last)d.") % {"first": YEARS[0], "last": YEARS[-1]})

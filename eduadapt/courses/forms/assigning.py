@@ -12,7 +12,7 @@ from django.forms.utils import from_current_timezone
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from eduadapt.courses.forms.courses import date_input
+from eduadapt.courses.forms.courses import YEARS, date_input
 from eduadapt.courses.models import Activity, Assignment, Enrolment
 from eduadapt.courses.queries.students import groups_with_sizes, students_of
 
@@ -111,7 +111,7 @@ class AssignForm(forms.Form):
         day, hour = self.cleaned_data[f"{name}-date"], self.cleaned_data[f"{name}-time"]
         if day is None:
             return None
-        if not 2000 <= day.year < 2200:
+        if day.year not in YEARS:
             raise forms.ValidationError(_("Check the year of %(date)s."), params={"date": day.isoformat()})
         with timezone.override(self.zone):
             return from_current_timezone(datetime.combine(day, END_OF_DAY if hour is None else hour))

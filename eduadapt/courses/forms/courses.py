@@ -10,6 +10,9 @@ from eduadapt.courses.models import Course, Group, Topic
 from eduadapt.courses.models.courses import time_zones
 from eduadapt.courses.names import key, tidy
 
+# A half-typed year is a valid date, and PostgreSQL would store a moment that Python cannot read back.
+YEARS = range(2000, 2200)
+
 
 def date_input(**attributes: str) -> forms.DateInput:
     return forms.DateInput({"type": "date", **attributes}, format="%Y-%m-%d")
