@@ -6,6 +6,7 @@ from urllib.parse import urljoin, urlsplit
 
 import lxml.html
 from django.db import connection, transaction
+from django.http import HttpResponse
 from django.test import Client
 from django.urls import resolve
 
@@ -75,3 +76,10 @@ def test_hostile_names_stay_text_on_every_route_and_odd_values_break_none(reques
     assert sum(not each.streaming and SHOWN.encode() in each.content for each in responses) > 150
     assert sum("Content-Disposition" in each for each in responses) > 15
     assert len(followed) > (100 if on_postgresql else 3)
+
+
+def test_the_walk_would_notice_a_name_that_was_not_escaped():
+    for page in (f"<p>{HOSTILE}</p>", f'<p title="{HOSTILE}">', f"<svg><text>{HOSTILE}</text></svg>"):
+        assert faults_of(HttpResponse(page))
+    assert faults_of(HttpResponse(HOSTILE, content_type="text/csv"))
+    assert faults_of(HttpResponse(headers={"Content-Disposition": f'attachment; filename="{HOSTILE.strip()}"'}))
