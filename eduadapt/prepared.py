@@ -13,7 +13,7 @@ from uuid import UUID
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import BigIntegerField, DateTimeField, Expression, Field, Model, QuerySet, TextField, UUIDField
-from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import get_related_populators
 
 M = TypeVar("M", bound=Model)
 P = ParamSpec("P")
@@ -54,7 +54,7 @@ class _Select:
         self._model, self._own = queryset.model, slice(own[0], own[-1] + 1)
         self._names = [column.target.attname for column in columns[self._own]]
         self._converters = list(compiler.get_converters(columns).items())
-        self._related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+        self._related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)  # type: ignore[call-arg]
 
     def run(self, values: Sequence[object]) -> list[Any]:
         if not self._sql:
@@ -95,7 +95,7 @@ def prepared(build: Callable[P, QuerySet[M]]) -> Callable[P, list[M]]:
     def run(*values: Any, **choices: Any) -> list[M]:
         return compiled(*map(type, values), **choices).run(values)
 
-    return run  # type: ignore[return-value]
+    return run
 
 
 @cache

@@ -33,7 +33,8 @@ def _make_tables() -> None:
     """Straight from the models, in one transaction. Replaying the migrations gives the same, many times slower."""
     history = MigrationRecorder.Migration
     with connection.schema_editor() as editor:
-        for model in [history, *apps.get_models()]:
+        editor.create_model(history)
+        for model in apps.get_models():
             if model._meta.can_migrate(connection):
                 editor.create_model(model)
         history.objects.bulk_create(history(app=app, name=name) for app, name in MigrationLoader(None).disk_migrations)
