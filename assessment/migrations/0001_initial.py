@@ -120,6 +120,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("current", models.PositiveIntegerField(blank=True, help_text="The question on screen.", null=True)),
+                (
+                    "saved_by_page",
+                    models.PositiveBigIntegerField(blank=True, help_text="Drawn at each load of the page.", null=True),
+                ),
+                (
+                    "saved_by_request",
+                    models.PositiveBigIntegerField(blank=True, help_text="Counted by that page.", null=True),
+                ),
                 ("steps", models.PositiveIntegerField(default=0, help_text="How many responses are stored.")),
                 (
                     "stopped_after",

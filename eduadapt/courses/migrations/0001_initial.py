@@ -34,6 +34,7 @@ class Migration(migrations.Migration):
                         verbose_name="time zone",
                     ),
                 ),
+                ("deleted_at", models.DateTimeField(blank=True, editable=False, null=True)),
                 (
                     "copied_from",
                     models.ForeignKey(
@@ -41,6 +42,22 @@ class Migration(migrations.Migration):
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="copies",
+                        to="courses.course",
+                    ),
+                ),
+                (
+                    "former_teachers",
+                    models.ManyToManyField(
+                        editable=False, help_text="While it is deleted.", related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "taken_from",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
                         to="courses.course",
                     ),
                 ),
@@ -96,7 +113,12 @@ class Migration(migrations.Migration):
                 (
                     "status",
                     models.CharField(
-                        choices=[("invited", "Invited"), ("active", "Enrolled"), ("withdrawn", "Withdrawn")],
+                        choices=[
+                            ("invited", "Invited"),
+                            ("active", "Enrolled"),
+                            ("withdrawn", "Withdrawn"),
+                            ("shelved", "Enrolled in a deleted course"),
+                        ],
                         default="active",
                         max_length=10,
                     ),

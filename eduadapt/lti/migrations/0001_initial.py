@@ -10,8 +10,8 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("accounts", "0004_alter_auditentry_action"),
-        ("courses", "0002_course_deleted_at_course_former_teachers_and_more"),
+        ("accounts", "0001_initial"),
+        ("courses", "0001_initial"),
         ("lti_tool", "0008_ltideployment_pns_url_and_more"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
@@ -142,6 +142,18 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("score", models.JSONField()),
                 (
+                    "tells",
+                    models.CharField(
+                        choices=[
+                            ("mark", "A mark"),
+                            ("held", "No mark, since there is only an estimate"),
+                            ("none", "No mark"),
+                        ],
+                        default="mark",
+                        max_length=4,
+                    ),
+                ),
+                (
                     "state",
                     models.CharField(
                         choices=[("unsure", "May not have arrived"), ("sent", "Arrived"), ("refused", "Refused")],
@@ -169,9 +181,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [
-                    models.Index(condition=models.Q(("state", "refused")), fields=["column"], name="refused_grades")
-                ],
+                "indexes": [models.Index(fields=["column", "state", "tells"], name="grades_by_state")],
                 "constraints": [models.UniqueConstraint(fields=("column", "learner"), name="one_grade_per_learner")],
             },
         ),

@@ -138,6 +138,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Digest",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("due_on", models.DateField()),
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="digest", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ImportedTable",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
@@ -262,6 +275,30 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("histories", models.ManyToManyField(blank=True, related_name="+", to="portraits.importedtable")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="KnownRisk",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "told_on",
+                    models.DateField(
+                        blank=True, help_text="Empty if at risk when the digest was turned on.", null=True
+                    ),
+                ),
+                (
+                    "digest",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="known", to="portraits.digest"
+                    ),
+                ),
+                (
+                    "enrolment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="courses.enrolment"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -430,5 +467,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="importedcolumn",
             constraint=models.UniqueConstraint(fields=("table", "position"), name="one_column_per_position"),
+        ),
+        migrations.AddConstraint(
+            model_name="knownrisk",
+            constraint=models.UniqueConstraint(fields=("digest", "enrolment"), name="a_risk_is_known_once"),
         ),
     ]
