@@ -16,7 +16,7 @@ class AssessmentConfig(AppConfig):
         from assessment.services.invigilating import move_student
         from assessment.services.quizzes import QUIZ
         from eduadapt import registry
-        from eduadapt.jobs.kinds import register_job
+        from eduadapt.jobs.kinds import expiries, register_job
 
         registry.activity_kinds[QUIZ] = registry.ActivityKind(
             name=_("Quiz"),
@@ -34,7 +34,8 @@ class AssessmentConfig(AppConfig):
         registry.course_copiers.append(copy_for_new_term)
         registry.demo_builders.append("assessment.demo.build")
         register_job(LEARN, "assessment.tasks.learning.learn_routing", fits="assessment.queries.fitted.ROUTING")
-        register_job(FORGET, "assessment.tasks.forgetting.replace_models")
+        register_job(FORGET, "assessment.tasks.forgetting.replace_models", forgets=True)
         register_job(SAVE_UPLOAD, "assessment.tasks.uploads.save_upload", queue="long")
         register_job(IMPORT, "assessment.tasks.imports.import_questions", queue="long")
+        expiries.append("assessment.services.imports.forget_old_files")
         register_job(CLOSE, "assessment.tasks.deadlines.close_attempts", queue="short")

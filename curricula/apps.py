@@ -25,7 +25,7 @@ class CurriculaConfig(AppConfig):
         from curricula.services.training import train_after_answers, train_after_erasure, train_after_rules
         from curricula.services.walks import move_walks
         from eduadapt import registry
-        from eduadapt.jobs.kinds import register_job
+        from eduadapt.jobs.kinds import expiries, register_job
 
         registry.activity_kinds[STORYBOARD] = registry.ActivityKind(
             name=_("Storyboard"),
@@ -43,6 +43,7 @@ class CurriculaConfig(AppConfig):
         # Builders run from the last to the first, and walks need the quizzes' results.
         after_quizzes = registry.demo_builders.index("assessment.demo.build")
         registry.demo_builders.insert(after_quizzes, "curricula.demo.storyboards.build")
+        expiries.append("curricula.services.transcripts.forget_old_files")
         register_job(PREVIEW, "curricula.tasks.transcripts.preview")
         register_job(IMPORT, "curricula.tasks.transcripts.import_transcripts")
         register_job(TALLY, "curricula.tasks.transcripts.tally")

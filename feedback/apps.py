@@ -34,8 +34,15 @@ class FeedbackConfig(AppConfig):
         register_job(READ_MANY, "feedback.tasks.batches.read_batch")
         pre_delete.connect(forget_learner, "accounts.Learner")
         register_job(PLACE, "feedback.tasks.placing.place_documents", queue="short")
-        register_job(TRAIN_TOPICS, "feedback.tasks.topics.train_topics", fits="feedback.queries.fitted.TOPICS")
-        register_job(TRAIN_LEARNERS, "feedback.tasks.learners.train_learners", fits="feedback.queries.fitted.LEARNERS")
+        register_job(
+            TRAIN_TOPICS, "feedback.tasks.topics.train_topics", fits="feedback.queries.fitted.TOPICS", forgets=True
+        )
+        register_job(
+            TRAIN_LEARNERS,
+            "feedback.tasks.learners.train_learners",
+            fits="feedback.queries.fitted.LEARNERS",
+            forgets=True,
+        )
         register_job(SORT_LINKS, "feedback.tasks.links.sort_links", queue="short")
         register_job(FORGET_LINKS, "feedback.tasks.links.forget_links", queue="short")
         register_job(READ_ONTOLOGY, "feedback.tasks.concepts.read_ontology")

@@ -44,5 +44,5 @@ class SequencesConfig(AppConfig):
             f"sequences.queries.facts.{name}_facts" for name in ("trait", "study", "questionnaire")
         ]
         registry.demo_builders.append("sequences.demo.build")
-        register_job(FORGET, "sequences.tasks.analysing.forget_erased")
+        register_job(FORGET, "sequences.tasks.analysing.forget_erased", forgets=True)
         register_job(ANALYSE, "sequences.tasks.analysing.analyse_series", fits="sequences.queries.fitted.FINDINGS")

@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.db.models import Min, QuerySet
+from django.db.models import Min, Q, QuerySet
 
 from assessment.models import Attempt, Quiz, QuizItem, Response
 from assessment.queries.attempts import points_on
@@ -19,6 +19,7 @@ _FIELDS = (
     *("pk", "quiz", "version", "learner", "taken_as", "points", "trial_points"),
     *("asked", "skips", "lapsed", "unmarked", "current", "steps", "stopped_after"),
 )
+_NOT_DELETED = Q(version__quiz__activity__course__deleted_at=None)
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,8 @@ class Evidence:
         return [max(0, MINIMUM_RESULTS - int(count)) for count in counts]
 
 
-def _versions_sharing(pools: Sequence[str | UUID]) -> QuerySet[QuizItem, dict[str, object]]:
-    live = QuizItem.objects.filter(version__quiz__activity__course__deleted_at=None)
-    return live.filter(key__version__pool__in=pools).values("version")  # type: ignore[return-value]
+def _versions_sharing(pools: Sequence[str | UUID], courses: Q = _NOT_DELETED) -> QuerySet[QuizItem, dict[str, object]]:
+    return QuizItem.objects.filter(courses, key__version__pool__in=pools).values("version")  # type: ignore[return-value]
 
 
 @prepared
@@ -49,9 +49,10 @@ def quizzes_asking(*pools: UUID) -> QuerySet[Quiz]:
 
 
 def attempts_sharing(sheet: Sheet) -> QuerySet[Attempt]:
-    return Attempt.objects.standing().filter(
-        version__in=_versions_sharing(sheet.pools), finished_at__isnull=False, is_practice=False
-    )
+    """A quiz that is deleted still has its own course's, since an erasure retrains it meanwhile."""
+    own = Quiz.objects.filter(pk=sheet.version.quiz_id).values("activity__course")
+    versions = _versions_sharing(sheet.pools, _NOT_DELETED | Q(version__quiz__activity__course__in=own))
+    return Attempt.objects.standing().filter(version__in=versions, finished_at__isnull=False, is_practice=False)
 
 
 def pilot_points(sheet: Sheet) -> Points:

@@ -32,7 +32,7 @@ GRACE = timedelta(hours=6)
 def stage_import(
     course: Course, bank: Bank, *, filename: str, user_id: int | None, quiz: Quiz | None
 ) -> QuestionImport:
-    _forget_old_files()
+    forget_old_files()
     record = QuestionImport(course=course, quiz=quiz, user_id=user_id, filename=filename)
     fingerprints = [fingerprint_of(question.draft) for question in bank.questions]
     warned = [place for place, question in enumerate(bank.questions) if question.warnings]
@@ -43,7 +43,7 @@ def stage_import(
     return record
 
 
-def _forget_old_files() -> None:
+def forget_old_files() -> None:
     long_ago = timezone.now() - KEPT_FOR
     QuestionImport.objects.filter(confirmed_at=None, created_at__lt=long_ago).delete()
     delete_older_files("imports", long_ago - GRACE)

@@ -27,7 +27,8 @@ def link(actor: User, student: ProgrammeStudent, account: User) -> None:
     ExternalId.objects.create(learner=current.learner, source=student.id_source, value=student.number_key)
     ClaimCode.objects.filter(student=student).delete()
     student.learner = current.learner
-    audit.record(actor, audit.Action.ACCOUNT_CHANGED, [account], f"{student.programme}: joined to {student.number}")
+    # Without the number, which is somebody else's if this is a mistake.
+    audit.record(actor, audit.Action.ACCOUNT_CHANGED, [account], f"{student.programme}: joined to a transcript")
 
 
 @transaction.atomic
@@ -35,9 +36,8 @@ def unlink(adviser: User, student: ProgrammeStudent) -> None:
     account = student.learner.user
     _move(student, Learner.objects.create(name=student.name or student.number))
     if account:
-        audit.record(
-            adviser, audit.Action.ACCOUNT_CHANGED, [account], f"{student.programme}: parted from {student.number}"
-        )
+        detail = f"{student.programme}: account and transcript parted"
+        audit.record(adviser, audit.Action.ACCOUNT_CHANGED, [account, student.learner], detail)
 
 
 def _move(student: ProgrammeStudent, learner: Learner) -> None:

@@ -8,7 +8,8 @@ class CoursesConfig(AppConfig):
 
     def ready(self) -> None:
         from eduadapt.courses.queries.deleted import PURGE, is_about_deleted
-        from eduadapt.jobs.kinds import job_holds, register_job
+        from eduadapt.jobs.kinds import expiries, job_holds, register_job
 
+        expiries.append("eduadapt.courses.services.staging.forget_old_files")
         job_holds.append(is_about_deleted)
         register_job(PURGE, "eduadapt.courses.purging.purge_deleted", can_wait=True, every=timedelta(days=1))

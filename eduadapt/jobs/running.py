@@ -13,7 +13,7 @@ from django.db import connection, transaction
 from django.utils.module_loading import import_string
 
 from eduadapt.jobs import leases
-from eduadapt.jobs.kinds import job_holds, job_kinds
+from eduadapt.jobs.kinds import forgetting_kinds, job_holds, job_kinds
 from eduadapt.jobs.models import Job
 from eduadapt.jobs.stamps import stamp_of
 from eduadapt.logs import trace
@@ -88,7 +88,7 @@ def run_job(job_id: UUID, seats: Iterable[str]) -> bool:
     job = leases.claim(job_id, seats)
     if job is None:
         return False
-    if any(holds(job.subject) for holds in job_holds):
+    if job.kind not in forgetting_kinds() and any(holds(job.subject) for holds in job_holds):
         leases.hold(job)
         return True
     run = Run(job)

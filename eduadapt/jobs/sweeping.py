@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import timedelta
+from pkgutil import resolve_name
 from uuid import UUID
 
 from django.db import transaction
@@ -9,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from eduadapt.jobs import leases
-from eduadapt.jobs.kinds import job_kinds, training_kinds
+from eduadapt.jobs.kinds import expiries, job_kinds, training_kinds
 from eduadapt.jobs.models import Job, Worker
 from eduadapt.jobs.queries import last_of_each
 
@@ -67,3 +68,5 @@ def prune(run: object) -> None:
     kept = last_of_each(Job.objects.filter(kind__in=training_kinds()))
     Job.objects.filter(finished_at__lt=timezone.now() - KEEP_FINISHED).exclude(pk__in=kept).delete()
     Worker.objects.filter(seen_at__lt=timezone.now() - timedelta(days=1)).delete()
+    for path in expiries:
+        resolve_name(path)()

@@ -1,4 +1,6 @@
 import errno
+import time
+from datetime import timedelta
 
 import pytest
 from django.utils import timezone
@@ -6,7 +8,7 @@ from django.utils import timezone
 from eduadapt.courses.models import Course
 from eduadapt.jobs import leases
 from eduadapt.jobs.models import Job
-from eduadapt.jobs.running import JobError, run_job, run_waiting_jobs
+from eduadapt.jobs.running import JobError, Run, run_job, run_waiting_jobs
 from eduadapt.jobs.services import request_job
 
 pytestmark = pytest.mark.usefixtures("db", "handle")
@@ -110,3 +112,16 @@ def test_an_error_while_publishing_undoes_all_of_it(handle):
     run_waiting_jobs()
     assert Job.objects.get().has_failed
     assert not Course.objects.exists()
+
+
+def test_a_publish_that_outlasts_the_lease_ends_with_a_fresh_one(monkeypatch, settings):
+    job, an_age = leases.claim(request_job("learn", "quiz").pk, ["seat"]), 2 * settings.JOB_LEASE_SECONDS
+    with Run(job).publishing():
+        now, seconds = timezone.now() + timedelta(seconds=an_age), time.monotonic() + an_age
+        monkeypatch.setattr(timezone, "now", lambda: now)
+        monkeypatch.setattr(time, "monotonic", lambda: seconds)
+    monkeypatch.undo()
+    assert Job.objects.get().lease_ends_at > now
+    # The heartbeat, which worked out its time before it waited for the lock.
+    assert leases.renew(job)
+    assert Job.objects.get().lease_ends_at > now

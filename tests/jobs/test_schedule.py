@@ -2,10 +2,17 @@ from datetime import timedelta
 from uuid import uuid4
 
 import pytest
+from django.contrib.sessions.models import Session
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db.models import F
 from django.utils import timezone
 
 from assessment.queries.readiness import LEARN
+from eduadapt.accounts.models import FailedTry
+from eduadapt.accounts.services.throttle import note_wrong_password
+from eduadapt.courses.models import StagedFile
+from eduadapt.courses.services.staging import stage_file
 from eduadapt.jobs.catching_up import catch_up
 from eduadapt.jobs.kinds import JobKind, job_kinds, training_kinds
 from eduadapt.jobs.models import Job
@@ -81,3 +88,21 @@ def test_the_night_retrains_what_changed_or_failed_and_nothing_else(course, stud
 def test_every_training_runs_on_the_long_queue_and_survives_the_loss_of_its_subject():
     assert {job_kinds[name].queue for name in training_kinds()} == {"long"}
     assert all(stamp_of(name, str(uuid4())) for name in training_kinds())
+
+
+def test_the_night_clears_what_has_expired_though_nobody_comes(client, course, teacher, monkeypatch):
+    client.force_login(teacher)
+    note_wrong_password("teacher", "127.0.0.1")
+    stage_file(teacher, course, name="class.csv", content=b"Ana")
+    files = [default_storage.save(f"{folder}/old", ContentFile(b"Ana")) for folder in ("transcripts", "imports")]
+
+    def left_after_a_night():
+        prune(None)
+        return [each.objects.exists() for each in (Session, FailedTry, StagedFile)] + [
+            *map(default_storage.exists, files)
+        ]
+
+    assert all(left_after_a_night())
+    later = timezone.now() + timedelta(days=15)
+    monkeypatch.setattr(timezone, "now", lambda: later)
+    assert not any(left_after_a_night())

@@ -63,12 +63,16 @@ def note_mail(account: str, address: str) -> None:
         _note(_hashed(target), "", is_code=True)
 
 
+def forget_old_tries() -> None:
+    FailedTry.objects.filter(at__lt=timezone.now() - WINDOW).delete()
+
+
 def _recent(*, is_code: bool) -> QuerySet[FailedTry]:
     return FailedTry.objects.filter(is_code=is_code, at__gte=timezone.now() - WINDOW)
 
 
 def _note(target: str, address: str, *, is_code: bool) -> None:
-    FailedTry.objects.filter(at__lt=timezone.now() - WINDOW).delete()
+    forget_old_tries()
     FailedTry.objects.create(target=target, address=address, is_code=is_code)
 
 

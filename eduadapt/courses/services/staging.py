@@ -11,5 +11,9 @@ KEPT_FOR = timedelta(days=1)
 
 
 def stage_file(user: Visitor, course: Course, *, name: str, content: bytes) -> StagedFile:
-    StagedFile.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
+    forget_old_files()
     return StagedFile.objects.create(course=course, user_id=user.pk, name=name, content=content)  # type: ignore[misc]
+
+
+def forget_old_files() -> None:
+    StagedFile.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
