@@ -23,10 +23,14 @@ def stored_names(folder: str = "") -> Iterator[str]:
     # The media folder is made with the first upload.
     with suppress(FileNotFoundError):
         folders, files = default_storage.listdir(folder)
-        # A hidden file is the storage's own draft of an upload, or not ours.
-        yield from (folder + name for name in files if not name.startswith("."))
-        for name in folders:
+        yield from (folder + name for name in filter(_is_ours, files))
+        for name in filter(_is_ours, folders):
             yield from stored_names(f"{folder}{name}/")
+
+
+def _is_ours(name: str) -> bool:
+    """Not a draft of an upload, a file server's snapshots, or the folder at a disk's top that only root may read."""
+    return not name.startswith(".") and name != "lost+found"
 
 
 def write_media(archive: ZipFile, names: set[str]) -> list[str]:

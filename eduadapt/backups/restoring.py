@@ -12,7 +12,7 @@ from django.db import DataError, connection
 from django.db.models import Model
 
 from eduadapt.backups import databases, keys, media, rows
-from eduadapt.backups.archive import Manifest, Table, checked_manifest, rows_member
+from eduadapt.backups.archive import Manifest, Table, checked_manifest, media_names, rows_member
 from eduadapt.backups.schema import Schema
 from eduadapt.serving.joining import MARKER
 
@@ -31,7 +31,15 @@ def restore(path: Path, *, overwrite: bool = False, with_key: bool = True) -> Ma
 
     with ZipFile(path) as archive, databases.holding_home(alone=True), databases.sole_connection():
         others = media.other_files(archive)
-        if not overwrite and (others - {MARKER} or _holds_data()):
+        if not _holds_data():
+            if not overwrite and others - {MARKER}:
+                raise CommandError(
+                    "The database is empty, but the media has other files. If another site uses them, give this one"
+                    " media of its own. To put the backup's files among them, add --overwrite."
+                )
+            # No row here names the rest, so they may be those of a site that shares the storage.
+            others.intersection_update(media_names(archive))
+        elif not overwrite:
             raise CommandError("This site has data already. To replace all of it with the backup's, add --overwrite.")
         # Files and the key are put in place last, and are taken back if the transaction then fails.
         with ExitStack() as beside, databases.all_or_nothing():

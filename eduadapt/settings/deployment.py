@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import platformdirs
+from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import SimpleLazyObject
 
 from eduadapt.home import secret_key as _secret_key
@@ -24,6 +25,8 @@ IS_DEMO = bool(_demo_port)
 _home = Path(os.environ.get("EDUADAPT_HOME") or platformdirs.user_data_dir("eduadapt", appauthor=False))
 EDUADAPT_HOME = _home.expanduser().resolve() / (f"demo-{int(_demo_port)}" if IS_DEMO else "")
 MEDIA_ROOT = Path(_env.get("EDUADAPT_MEDIA") or EDUADAPT_HOME / "media").expanduser().resolve()
+if EDUADAPT_HOME.is_relative_to(MEDIA_ROOT):
+    raise ImproperlyConfigured("EDUADAPT_MEDIA needs a folder of its own, which does not hold EDUADAPT_HOME.")
 # A shared folder lies outside the private data folder.
 FILE_UPLOAD_PERMISSIONS, FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o600, 0o700
 STORAGES = {

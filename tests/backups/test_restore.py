@@ -134,3 +134,23 @@ def test_a_key_that_was_left_out_is_asked_for_and_never_swapped_in_silence(origi
         run(new | {"EDUADAPT_SECRET_KEY": "another"}, "restore", backup)
     assert "Restored" in run(new, "restore", backup, "--without-key")
     assert not (tmp_path / "home" / "secret-key").exists()
+
+
+def test_a_trial_in_a_new_database_deletes_nothing_from_shared_media(backup, tmp_path):
+    (theirs := tmp_path / "trial" / "media" / "questions" / "since-the-backup.png").parent.mkdir(parents=True)
+    theirs.write_text("The real site's")
+    with pytest.raises(CommandError, match="media has other files"):
+        run(environment(tmp_path / "trial"), "restore", backup)
+    run(environment(tmp_path / "trial"), "restore", backup, "--overwrite")
+    assert theirs.exists()
+
+
+def test_the_folders_of_a_file_system_are_neither_copied_nor_deleted(copy, tmp_path):
+    foreign = [tmp_path / "copy" / "media" / folder / "theirs" for folder in (".snapshot", "lost+found")]
+    for path in foreign:
+        path.parent.mkdir()
+        path.touch()
+    run(copy, "backup", file := tmp_path / "file.zip")
+    assert not [name for name in ZipFile(file).namelist() if name.endswith("theirs")]
+    run(copy, "restore", file, "--overwrite")
+    assert all(path.exists() for path in foreign)
