@@ -6,16 +6,22 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from multiprocessing.connection import Connection
 from typing import Any
+
+from eduadapt.logs import describe
 
 # Each thread of a web process keeps a database connection. Python runs one at a time, so a few cover the waits.
 THREADS = 3
 
 
-def load_site() -> Callable[..., Any]:
+def load_site(alarm: Connection) -> Callable[..., Any]:
     _follow_parent()
-    from eduadapt.wsgi import application
-
+    try:
+        from eduadapt.wsgi import application
+    except Exception as error:
+        alarm.send(describe(error))
+        raise
     return application
 
 

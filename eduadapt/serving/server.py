@@ -8,8 +8,10 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from django.conf import settings
+from django.core.management import CommandError
 from django.db import connections
 from granian import Granian
 from granian.constants import Interfaces
@@ -45,6 +47,15 @@ def serve(reserved: socket.socket, *, processes: int, on_ready: Callable[[], Non
     supervisor = threading.Thread(target=_supervise_worker, args=[stopped])
     hang_up = signal.getsignal(signal.SIGHUP) if hasattr(signal, "SIGHUP") else None
 
+    alarms, alarm = multiprocessing.Pipe(duplex=False)
+    failures: list[str] = []
+
+    def stop_at_an_alarm() -> None:
+        """Granian would start such processes again for ever, unless each one failed within a few seconds."""
+        with suppress(EOFError):
+            failures.append(alarms.recv())
+            server.signal_handler_interrupt()
+
     @server.on_startup
     def start() -> None:
         if hang_up is not None:
@@ -52,16 +63,19 @@ def serve(reserved: socket.socket, *, processes: int, on_ready: Callable[[], Non
             signal.signal(signal.SIGHUP, hang_up)
         if not settings.REDIS_URL:
             supervisor.start()
+        threading.Thread(target=stop_at_an_alarm, daemon=True).start()
         threading.Thread(target=_when_listening, args=[own_address(host), port, on_ready], daemon=True).start()
 
     connections.close_all()
     reserved.close()
     try:
-        server.serve(target_loader=children.load_site, wrap_loader=False)
+        server.serve(target_loader=partial(children.load_site, alarm), wrap_loader=False)
     finally:
         stopped.set()
         if supervisor.is_alive():
             supervisor.join()
+        if failures:
+            raise CommandError(f"The site's code could not be loaded. Install EduAdapt again. {failures[0]}")
 
 
 def _supervise_worker(stopped: threading.Event) -> None:

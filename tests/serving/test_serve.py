@@ -107,3 +107,13 @@ def test_health_follows_the_database(postgresql, postgresql_url, tmp_path):
         assert status(port) == 503
         control.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
         assert status(port) == 200
+
+
+def test_web_code_that_cannot_be_imported_stops_the_server(ready_home, tmp_path):
+    (tmp_path / "broken.py").write_text("from eduadapt.settings import *\nMIDDLEWARE = [*MIDDLEWARE, 'lost.Layer']\n")
+    env = environment(ready_home, DJANGO_SETTINGS_MODULE="broken", PYTHONPATH=str(tmp_path))
+    with started([*EDUADAPT, "serve", "--port", str(free_port()), "--processes=1"], env=env) as server:
+        assert server.process.wait(40) == 1
+        assert "No module named 'lost'" in server.output
+        assert "The site's code could not be loaded" in server.output
+        wait_until(lambda: not survivors(server))
