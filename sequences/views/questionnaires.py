@@ -146,9 +146,14 @@ def results(request: HttpRequest, questionnaire_id: UUID) -> HttpResponse:
         return redirect(request.path)
     found = Results(questionnaire)
     page = page_of_groups({each.group for each in found.respondents}, request.GET.get("page"))
-    return _page(request, questionnaire, "results", results=found, page=page, figures=found.figures_for(set(page)))
+    figures = []
+    with refusals_shown(request):
+        figures = found.figures_for(set(page))
+    return _page(request, questionnaire, "results", results=found, page=page, figures=figures)
 
 
 def export(request: HttpRequest, questionnaire_id: UUID, format: Literal["csv", "xlsx"]) -> HttpResponse:
     questionnaire = questionnaire_for_teacher(request.user, questionnaire_id)
-    return download(Results(questionnaire).sheets(), filename=questionnaire.activity.title, format=format)
+    with refusals_shown(request):
+        return download(Results(questionnaire).sheets(), filename=questionnaire.activity.title, format=format)
+    return redirect("sequences:questionnaire_results", questionnaire.pk)

@@ -125,3 +125,20 @@ def test_a_changed_secret_key_is_named_and_loses_nothing(settings, survey, stude
     settings.SECRET_KEY = key
     answer(survey, classmate)
     assert Tally.objects.get().people == 2
+
+
+def test_every_page_names_a_changed_secret_key(client, settings, survey, teacher, student, five):
+    for user in five:
+        answer(survey, user)
+    settings.SECRET_KEY = "another"
+    client.force_login(student)
+    assert (
+        "earlier secret key"
+        in resend(client, url("questionnaire", survey), **keyed(survey, **USUAL | {"remark": SECRET})).text
+    )
+    client.force_login(teacher)
+    results = url("questionnaire_results", survey)
+    assert "earlier secret key" in client.post(results, {"close": ""}, follow=True).text
+    Questionnaire.objects.update(is_closed=True)
+    assert "earlier secret key" in client.get(results).text
+    assert client.get(url("questionnaire_csv", survey))["Location"] == results
