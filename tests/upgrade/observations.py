@@ -74,7 +74,10 @@ def predictions():
     plan = [Entry(1, "MA101", 3, 3.0, Outcome.PASSED), Entry(2, "MA102", 3)]
     rule = Rule.from_json(PublishedRule.objects.get(handouts__0="C1").rule)
     topics = topic_model(learnt_about(library).topic_set_id)
+    by_network = fit_for(library, learner)
+    library.method = Library.Method.SHARED
     return {
+        "network": by_network.expected.ratings.tolist(),
         "routing": [number for step in steps for number in (step.band, step.confidence)],
         "passing": passing.predict(Inputs.from_columns(dict.fromkeys(passing.encoding.places, (3.0, 17.0)))),
         "estimate": [float(estimate_personal(estimates, plan, None).gpa)],
