@@ -1,4 +1,4 @@
-"""Builds the demo with a class of this many, and prints as JSON what each job, page and download costs.
+"""Builds the demo with a class of this many, and prints as JSON the CPU time of each job, page and download.
 
 Pages are found by following links, as each role. They go through Django's whole stack without a socket, so that their
 queries can be counted.
@@ -12,7 +12,7 @@ import sys
 from collections import Counter, deque
 from collections.abc import Iterator
 from html import unescape
-from time import perf_counter
+from time import process_time
 from urllib.parse import parse_qs, urljoin, urlsplit
 
 import django
@@ -38,9 +38,9 @@ EXAMPLES = 4
 def _run_jobs() -> dict[str, float]:
     seconds: dict[str, float] = {}
     while job := Job.objects.filter(state=Job.State.WAITING).order_by("start_at").first():
-        began = perf_counter()
+        began = process_time()
         assert run_job(job.pk, ["walk"])
-        seconds[job.kind] = max(seconds.get(job.kind, 0), round(perf_counter() - began, 2))
+        seconds[job.kind] = max(seconds.get(job.kind, 0), round(process_time() - began, 2))
     return seconds
 
 
@@ -50,6 +50,9 @@ def _name(address: str) -> str | None:
         route = resolve(parts.path).view_name
     except Resolver404:
         return None
+    if route.startswith("admin:"):
+        # Its lists link to every way of sorting and filtering them.
+        return route
     return "?".join([route, *sorted(parse_qs(parts.query, keep_blank_values=True))])
 
 
@@ -64,16 +67,17 @@ def _visits(user: User) -> Iterator[tuple[str, str, dict[str, object]]]:
         examples[name] += 1
         times = []
         # The first visit fills the process's caches.
-        for _visit in range(3):
+        for _visit in range(2):
             connection.queries_log.clear()
             with CaptureQueriesContext(connection) as queries:
-                began = perf_counter()
+                began = process_time()
                 reply = client.get(address)
                 content = reply.getvalue()
-                times.append(round(1000 * (perf_counter() - began), 1))
+                times.append(round(1000 * (process_time() - began), 1))
             assert reply.status_code < 500, address
-        is_page = reply.get("Content-Type", "").startswith("text/html")
-        cost = {"ms": min(times[1:]), "first_ms": times[0], "queries": len(queries), "address": address}
+            if not (is_page := reply.get("Content-Type", "").startswith("text/html")):
+                break
+        cost = {"ms": times[-1], "first_ms": times[0], "queries": len(queries), "address": address}
         yield "pages" if is_page else "downloads", name, cost
         links = LINK.findall(content.decode()) if is_page else []
         for link in [*links, *filter(None, [reply.get("Location")])]:
