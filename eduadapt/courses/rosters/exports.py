@@ -7,9 +7,11 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from pathlib import PurePosixPath
 
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from eduadapt import limits
@@ -97,10 +99,17 @@ def _roles_held(roles: Table) -> dict[str, str]:
     if not _has(roles, "user sourced id", "role"):
         raise refusal(roles.filename, _("The columns “userSourcedId” and “role” are needed."))
     held = defaultdict(list)
-    for _row, each in _by_heading(roles, "user sourced id, role, status"):
-        if heading_key(each["status"]) not in GONE:
+    for _row, each in _by_heading(roles, "user sourced id, role, status, end date"):
+        if heading_key(each["status"]) not in GONE and not _has_passed(each["end date"]):
             held[each["user sourced id"]].append(each["role"])
     return {user: min(own, key=lambda role: heading_key(role) != "student") for user, own in held.items()}
+
+
+def _has_passed(end: str) -> bool:
+    try:
+        return date.fromisoformat(end[:10]) < timezone.localdate()
+    except ValueError:
+        return False
 
 
 def _canvas(table: Table) -> Export:

@@ -26,12 +26,13 @@ u3,,true,cash,Cy,Ash,,,,
 u4,,true,dee,Dee,Fox,,,,
 """
 ROLES = """\
-sourcedId,status,userSourcedId,roleType,role,orgSourcedId
-r1,,u1,primary,student,o1
-r2,,u2,primary,aide,o2
-r3,,u2,primary,student,o1
-r4,,u3,primary,teacher,o1
-r5,tobedeleted,u4,primary,student,o1
+sourcedId,status,userSourcedId,roleType,role,orgSourcedId,endDate
+r1,,u1,primary,student,o1,2999-07-01
+r2,,u2,primary,aide,o2,
+r3,,u2,primary,student,o1,
+r4,,u3,primary,teacher,o1,
+r5,tobedeleted,u4,primary,student,o1,
+r6,,u3,primary,student,o1,2015-07-01
 """
 CANVAS = f"""\
 Student,ID,SIS User ID,SIS Login ID,Section,Status,Lab (71)
