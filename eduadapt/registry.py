@@ -65,6 +65,10 @@ class HomePanel:
 
 # Each returns the accounts that open something outside courses, which no teacher may therefore reset.
 guarded_accounts: list[Callable[[], "QuerySet[User]"]] = []
+# Each names the learning platforms that open this account.
+platform_finders: list[Callable[["User"], Iterable[str]]] = []
+# Each takes an account whose sign-in code has just been used, and shuts any way in that an intruder could have added.
+code_listeners: list[Callable[["User"], None]] = []
 
 # Each returns its part of a user's home page, or None if it has nothing for them.
 home_panels: list[Callable[["User"], HomePanel | None]] = []

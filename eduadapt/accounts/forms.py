@@ -1,16 +1,23 @@
+from datetime import timedelta
 from typing import Any
 
 from allauth.account.forms import LoginForm
 from django import forms
 from django.contrib.auth.password_validation import validate_password
+from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from eduadapt.accounts.adapter import address_of
+from eduadapt.accounts.freshness import has_signed_in_since
 from eduadapt.accounts.models import SiteSettings, User
+from eduadapt.accounts.queries import signed_in
 from eduadapt.accounts.services import second_factor, throttle
 from eduadapt.accounts.services.identities import Identity
 
 # Phones would otherwise capitalise and "correct" what is typed.
 AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
+SIGN_IN_IS_RECENT = timedelta(minutes=15)
 
 
 class SignInForm(LoginForm):  # type: ignore[misc]
@@ -107,11 +114,16 @@ class CurrentPasswordForm(forms.Form):
 
     current = _password_field(_("Current password"), "current-password")
 
-    def __init__(self, *args: Any, user: User, address: str, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.user, self.address = user, address
-        if not user.has_usable_password():
+    def __init__(self, request: HttpRequest, **kwargs: Any) -> None:
+        super().__init__(request.POST or None, **kwargs)
+        self.request, self.user, self.address = request, signed_in(request), address_of(request)
+        if not self.user.has_usable_password():
             del self.fields["current"]
+
+    def clean(self) -> None:
+        """With no password to ask for, a recent sign-in is the proof."""
+        if "current" not in self.fields and not has_signed_in_since(self.request, timezone.now() - SIGN_IN_IS_RECENT):
+            raise forms.ValidationError(_("To show that it is you, sign out and in again, then come straight back."))
 
     def clean_current(self) -> None:
         throttle.check_password_try(self.user.username, self.address)

@@ -1,5 +1,6 @@
 from django.contrib import admin
 from lti_tool import models as library
+from lti_tool.admin import LtiRegistrationAdmin
 
 from eduadapt.admin_base import HistoryAdmin
 from eduadapt.lti.models import Column, CourseLink, Grade, Launch
@@ -35,6 +36,17 @@ class LaunchAdmin(HistoryAdmin):
 class KeyAdmin(HistoryAdmin):
     is_disposable = True
     list_display = ["datetime_created", "is_active"]
+    exclude = ["private_key"]
+
+
+admin.site.unregister(library.LtiRegistration)
+
+
+@admin.register(library.LtiRegistration)
+class PlatformAdmin(HistoryAdmin):
+    """django-lti's own would change whose word opens accounts, and leave no audit entry."""
+
+    list_display = LtiRegistrationAdmin.list_display
     exclude = ["private_key"]
 
 

@@ -10,6 +10,7 @@ from uuid import UUID
 
 from lti_tool.lti_core.constants import AgsScope
 from lti_tool.lti_core.utils import normalize_role
+from lti_tool.models import LtiRegistration
 
 LTI = "https://purl.imsglobal.org/spec/lti/claim/"
 DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"
@@ -20,6 +21,7 @@ ROSTER_SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership
 ACTIVITY = "eduadapt_activity"
 # Either membership#Role or membership/Role#SubRole. Roles in the institution or the system say nothing of this course.
 COURSE_ROLE = re.compile(r"http://purl\.imsglobal\.org/vocab/lis/v2/membership(?:#(\w+)|/(\w+)#(\w+))")
+MOODLE_PATHS = ("/mod/lti/auth.php", "/mod/lti/token.php", "/mod/lti/certs.php")
 
 
 class Role(Enum):
@@ -40,6 +42,10 @@ def role_of(roles: Iterable[object]) -> Role:
 def tidy(value: object, length: int) -> str:
     """Text that fits a column of either database."""
     return " ".join(str(value or "").replace("\0", "").split())[:length]
+
+
+def is_moodle(platform: LtiRegistration) -> bool:
+    return bool(platform.auth_url.endswith(MOODLE_PATHS[0]))
 
 
 def is_private_enough(url: str) -> bool:
@@ -99,9 +105,12 @@ class Message:
 
     @property
     def columns_url(self) -> str:
-        return self.part(GRADES).get("lineitems") or ""
+        return self._granted("lineitems", AgsScope.QUERY_LINEITEMS)
 
     @property
     def column_url(self) -> str:
+        return self._granted("lineitem", AgsScope.PUBLISH_SCORES)
+
+    def _granted(self, address: str, scope: str) -> str:
         grades = self.part(GRADES)
-        return (AgsScope.PUBLISH_SCORES in (grades.get("scope") or []) and grades.get("lineitem")) or ""
+        return (scope in (grades.get("scope") or []) and grades.get(address)) or ""

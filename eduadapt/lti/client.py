@@ -2,27 +2,24 @@
 
 import json
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 import requests
-from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from django.utils.html import strip_tags
 from django.utils.translation import gettext as _
-from lti_tool.models import LtiDeployment, LtiRegistration
+from lti_tool.models import LtiDeployment
 from pylti1p3.exception import LtiServiceException
-from pylti1p3.registration import Registration
 from pylti1p3.service_connector import ServiceConnector
 
 from eduadapt import limits
 from eduadapt.lti.claims import is_private_enough, tidy
+from eduadapt.lti.keys import HEADERS, TIMEOUT_SECONDS, credentials
 
-TIMEOUT_SECONDS = 15
-# Canvas turns away requests that name no agent.
-HEADERS = {"User-Agent": "EduAdapt"}
 # Moodle answers 409 to a second score within one second. Canvas's throttle answers 403 or 429.
 PASSING = {401, 408, 409, 429}
+# In seconds, before a platform that has failed is tried again.
+SHORTEST_WAIT, LONGEST_WAIT = 60, 3600
 
 
 class PlatformError(Exception):
@@ -42,17 +39,6 @@ class _Session(requests.Session):
             return super().request(*args, **kwargs)
         except requests.RequestException as error:
             raise PlatformError(_("The platform could not be reached.")) from error
-
-
-def credentials(platform: LtiRegistration) -> Registration:
-    registration: Registration = platform.to_registration()
-    return registration.set_tool_private_key(_loaded(registration.get_tool_private_key()))
-
-
-@cache
-def _loaded(pem: str) -> Any:
-    """PyJWT would check the key anew for each signature, which costs many times the signing."""
-    return load_pem_private_key(pem.encode(), password=None)
 
 
 class Client:

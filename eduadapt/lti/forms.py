@@ -3,15 +3,14 @@ from urllib.parse import urlsplit
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
-from lti_tool.models import LtiRegistration
+from lti_tool.models import LtiRegistration, LtiUser
 
 from eduadapt.accounts.models import User
 from eduadapt.courses.forms.courses import CourseForm
 from eduadapt.courses.models import Activity
-from eduadapt.lti.claims import Message, is_private_enough
+from eduadapt.lti.claims import MOODLE_PATHS, Message, is_moodle, is_private_enough
 
 ADDRESSES = ("auth_url", "token_url", "keyset_url")
-MOODLE_PATHS = ("/mod/lti/auth.php", "/mod/lti/token.php", "/mod/lti/certs.php")
 CANVAS_PATHS = ("/api/lti/authorize_redirect", "/login/oauth2/token", "/api/lti/security/jwks")
 # Every school that Instructure hosts has one of these issuers.
 CANVAS_HOSTS = {
@@ -33,10 +32,11 @@ class PlatformForm(forms.ModelForm):
     token_url = _address(_("Access token URL"))
     keyset_url = _address(_("Public keyset URL"))
     is_moodle = forms.BooleanField(label=_("It is a Moodle"), required=False)
+    has_moved = forms.BooleanField(label=_("It is the same platform, at a new address"), required=False)
 
     class Meta:
         model = LtiRegistration
-        fields = ["name", "issuer", "client_id", "deployments", "is_moodle", *ADDRESSES, "is_active"]
+        fields = ["name", "issuer", "has_moved", "client_id", "deployments", "is_moodle", *ADDRESSES, "is_active"]
         labels = {"issuer": _("Platform ID (issuer)"), "is_active": _("Switched on")}
         help_texts = {
             "name": _("What your teachers call it."),
@@ -49,7 +49,9 @@ class PlatformForm(forms.ModelForm):
         if self.instance.pk:
             allowed = self.instance.deployments.active().values_list("deployment_id", flat=True)
             self.initial["deployments"] = "\n".join(allowed)
-            self.initial["is_moodle"] = self.instance.auth_url.endswith(MOODLE_PATHS[0])
+            self.initial["is_moodle"] = is_moodle(self.instance)
+        if not LtiUser.objects.filter(registration=self.instance.pk).exists():
+            del self.fields["has_moved"]
 
     def clean_issuer(self) -> str:
         """An issuer is compared letter by letter, and neither Moodle's nor Canvas's ends in a slash."""
@@ -65,6 +67,10 @@ class PlatformForm(forms.ModelForm):
     def clean(self) -> None:
         super().clean()
         data, issuer = self.cleaned_data, self.cleaned_data.get("issuer", "")
+        # Every Moodle numbers its people and courses from 1.
+        if issuer and issuer != self.instance.issuer and data.get("has_moved") is False:
+            words = _("If it is another platform, add it by itself, or their people would open each other's accounts.")
+            self.add_error("has_moved", words)
         host, paths = (issuer, MOODLE_PATHS) if data["is_moodle"] else (CANVAS_HOSTS.get(issuer), CANVAS_PATHS)
         for name, path in zip(ADDRESSES, paths, strict=True):
             if name in self.errors:

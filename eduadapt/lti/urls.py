@@ -1,12 +1,10 @@
-from django.contrib.auth.decorators import login_not_required
 from django.urls import path
-from lti_tool.views import jwks
 
 from eduadapt.lti.views import arriving, courses, doors, platforms
 
 app_name = "lti"
 urlpatterns = [
-    path("lti/keys/", login_not_required(jwks), name="keys"),
+    path("lti/keys/", doors.keys, name="keys"),
     path("lti/login/", doors.login, name="login"),
     path("lti/launch/", doors.launch, name="launch"),
     path("lti/frames/<str:secret>/", doors.frame, name="frame"),

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from eduadapt import registry
 from eduadapt.accounts.models import SignInCode, User
 from eduadapt.accounts.services import addresses, audit, identities, throttle
 from eduadapt.accounts.typed_codes import derived_code
@@ -66,6 +67,8 @@ def use_code(code: SignInCode, password: str | None = None, identity: identities
     user.save(update_fields=["password"])
     addresses.remove(user)
     identities.disconnect(user, user)
+    for listener in registry.code_listeners:
+        listener(user)
     if identity:
         identities.connect(user, identity)
     throttle.forget_wrong_passwords(user.username)

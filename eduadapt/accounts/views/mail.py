@@ -19,17 +19,17 @@ from eduadapt.jobs.queries import latest_job
 
 @only_with("HAS_MAIL")
 def address(request: HttpRequest) -> HttpResponse:
-    user, visitor = signed_in(request), address_of(request)
+    user = signed_in(request)
     if "remove" in request.POST:
         addresses.remove(user)
         messages.success(request, _("Your address is removed. You will get no more mail."))
         return redirect("accounts:account")
     trusted, waiting = addresses.trusted_address(user), addresses.addresses(user=user, verified=False).first()
     suggested = waiting.email if waiting else "" if trusted else user.email
-    form = AddressForm(request.POST or None, user=user, address=visitor, initial={"email": suggested})
+    form = AddressForm(request, initial={"email": suggested})
     if form.is_valid():
         try:
-            addresses.propose(user, form.cleaned_data["email"], visitor=visitor)
+            addresses.propose(user, form.cleaned_data["email"], visitor=address_of(request))
         except ValidationError as error:
             form.add_error(None, error)
         else:

@@ -6,7 +6,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from eduadapt.accounts.adapter import address_of
 from eduadapt.accounts.forms import ChangePasswordForm, NameForm
 from eduadapt.accounts.queries import signed_in
 from eduadapt.accounts.services import users
@@ -25,7 +24,7 @@ def account(request: HttpRequest) -> HttpResponse:
 
 def password(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form = ChangePasswordForm(request.POST or None, user=user, address=address_of(request))
+    form = ChangePasswordForm(request)
     if form.is_valid():
         users.change_password(user, form.cleaned_data["password"])
         update_session_auth_hash(request, user)

@@ -11,7 +11,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from eduadapt.accounts.adapter import address_of
 from eduadapt.accounts.forms import NewSecondFactorForm, SecondFactorForm
 from eduadapt.accounts.models import User
 from eduadapt.accounts.queries import administrator, signed_in
@@ -64,7 +63,7 @@ def _set_up(request: HttpRequest, user: User) -> HttpResponse:
     adapter = get_adapter()
     # The same key after a reload, which a phone may do while its owner is in the app.
     secret = adapter.decrypt(request.session.setdefault("app_key", adapter.encrypt(generate_totp_secret())))
-    form = NewSecondFactorForm(request.POST or None, user=user, address=address_of(request), secret=secret)
+    form = NewSecondFactorForm(request, secret=secret)
     if form.is_valid():
         second_factor.turn_on(user, secret, used_step=form.cleaned_data["code"])
         del request.session["app_key"]

@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from eduadapt.accounts import arrivals
-from eduadapt.accounts.adapter import address_of
 from eduadapt.accounts.forms import CurrentPasswordForm
 from eduadapt.accounts.models import SiteSettings, User
 from eduadapt.accounts.queries import administrator, signed_in
@@ -58,7 +57,7 @@ def arrival(request: HttpRequest) -> HttpResponse:
     if not isinstance(request.user, User):
         context = {"arrival": identity, "may_register": SiteSettings.current().self_registration}
         return render(request, "accounts/arrival.html", context)
-    form = CurrentPasswordForm(request.POST or None, user=request.user, address=address_of(request))
+    form = CurrentPasswordForm(request)
     if form.is_valid():
         identities.connect(request.user, identity)
         arrivals.forget(request)

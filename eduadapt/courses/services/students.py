@@ -36,6 +36,7 @@ def withdraw(teacher: User, course: Course, enrolments: list[Enrolment]) -> None
 def readmit(teacher: User, course: Course, enrolments: list[Enrolment]) -> None:
     changed = _change_status(enrolments, Status.WITHDRAWN, Status.ACTIVE)
     audit.record(teacher, audit.Action.READMITTED, changed, course=course)
+    registry.announce_facts(course.pk)
 
 
 def reset_password(teacher: User, enrolment: Enrolment) -> None:

@@ -3,10 +3,11 @@
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
+from lti_tool.models import LtiUser
 
 from eduadapt.accounts.models import User
 from eduadapt.lti.claims import Message
@@ -15,6 +16,8 @@ from eduadapt.lti.models import CourseLink, Launch
 
 # Time for a teacher to sign in, link a course and choose work.
 LAUNCH_LASTS = timedelta(hours=1)
+# A platform's course brings no dates. When its term ends it stops listing its students, who have not left.
+QUIET_AFTER = timedelta(days=30)
 
 
 def cookie_name(nonce: str) -> str:
@@ -50,6 +53,15 @@ def links() -> QuerySet[CourseLink]:
     )
 
 
+def links_in_use() -> QuerySet[CourseLink]:
+    return links().filter(
+        Q(course__ends_on=None) | Q(course__ends_on__gte=timezone.localdate()),
+        used_on__gt=timezone.localdate() - QUIET_AFTER,
+        context__deployment__is_active=True,
+        context__deployment__registration__is_active=True,
+    )
+
+
 def link_of(launch: Launch) -> CourseLink | None:
     return links().filter(context=launch.context_id).first()
 
@@ -61,3 +73,7 @@ def account_of(launch: Launch) -> User | None:
 
 def platform_accounts() -> QuerySet[User]:
     return User.objects.filter(lti_users__isnull=False)
+
+
+def platforms_of(user: User) -> list[str]:
+    return list(LtiUser.objects.filter(auth_user=user).values_list("registration__name", flat=True))

@@ -68,6 +68,12 @@ def connect(platform: LtiRegistration, member: Member, user: User) -> None:
     audit.record(user, audit.Action.ACCOUNT_CHANGED, [user], f"Connected to {platform}")
 
 
+def disconnect(user: User) -> None:
+    """Undo `connect`. An account that a platform made is younger than its identity there, and stays the platform's."""
+    if LtiUser.objects.filter(auth_user=user, datetime_created__gt=user.date_joined).delete()[0]:
+        audit.record(user, audit.Action.ACCOUNT_CHANGED, [user], "Disconnected from its platform")
+
+
 def _locked(platform: LtiRegistration, subs: list[str]) -> list[LtiUser]:
     """Launches and rosters of two courses may meet the same person at once."""
     LtiUser.objects.bulk_create(

@@ -8,7 +8,7 @@ from pylti1p3.deep_link import DeepLink, TDeepLinkData
 
 from eduadapt.courses.models import Activity
 from eduadapt.lti.claims import ACTIVITY, DEEP_LINKING, Message
-from eduadapt.lti.client import credentials
+from eduadapt.lti.keys import credentials
 from eduadapt.lti.models import CourseLink, Launch
 from eduadapt.lti.services.grades import is_scored, note_column
 from eduadapt.lti.services.launches import finish

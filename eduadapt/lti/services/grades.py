@@ -22,17 +22,22 @@ def is_scored(activity: Activity) -> bool:
 
 
 @transaction.atomic
-def note_column(link: CourseLink, activity: Activity, url: str = "") -> None:
+def note_column(link: CourseLink, activity: Activity | None, url: str = "") -> None:
     """With no address, the teacher has only just chosen the activity, and the platform is yet to make its column."""
     CourseLink.objects.select_for_update(no_key=True).get(pk=link.pk)
-    if url:
-        # The platform's link may have been pointed at other work.
-        link.columns.filter(url=url).exclude(activity=activity).delete()
-    columns = link.columns.filter(activity=activity)
-    if not is_scored(activity) or columns.filter(url=url).exists():
+    if activity is None or not is_scored(activity):
+        link.columns.filter(url=url).exclude(url="").delete()
         return
-    column = columns.filter(url="").first() or Column(link=link, activity=activity)
-    column.url = url
+    if link.columns.filter(activity=activity, url=url).exists():
+        return
+    awaited = link.columns.filter(activity=activity, url="").first()
+    # The platform's link may have been pointed here from other work, whose marks the column must then take back.
+    column = (url and link.columns.filter(url=url).first()) or awaited or Column(link=link)
+    if awaited and awaited != column:
+        awaited.delete()
+    if column.url:
+        column.sends = awaited.sends if awaited else Column.Sends.EXACT
+    column.activity, column.url = activity, url
     column.save()
     request_job(SEND, str(column.pk), delay=SECONDS_AFTER_RESULTS)
 

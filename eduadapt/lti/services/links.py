@@ -55,8 +55,13 @@ def follow_launch(link: CourseLink, message: Message) -> Activity | None:
         CourseLink.objects.filter(pk=link.pk).update(**changes)
         if "roster_url" in changes:
             request_roster(link)
-    activity = link.course.activities.filter(lineage=message.lineage).first() if message.lineage else None
-    if activity and message.column_url and not message.is_deep_linking:
+    if message.lineage is None:
+        return None
+    named = Activity.objects.filter(lineage=message.lineage)
+    activity = named.filter(course=link.course).first()
+    # Deleted work keeps its column, for when it is restored.
+    is_away = activity is None and named.filter(course__taken_from=link.course).exists()
+    if message.column_url and not message.is_deep_linking and not is_away:
         note_column(link, activity, message.column_url)
     return activity
 

@@ -81,7 +81,12 @@ def leave(link: CourseLink, subs: Collection[str]) -> None:
     if not gone:
         return
     leaving.update(is_active=False, datetime_modified=timezone.now())
-    staying = LtiMembership.objects.filter(context__link__course=link.course_id, is_active=True)
+    staying = LtiMembership.objects.filter(
+        context__link__course=link.course_id,
+        context__deployment__is_active=True,
+        context__deployment__registration__is_active=True,
+        is_active=True,
+    )
     students = link.course.enrolments.filter(
         status=Status.ACTIVE, learner__user__in=[user for user, taught in gone if not taught]
     ).exclude(learner__user__lti_users__memberships__in=staying.filter(is_learner=True))

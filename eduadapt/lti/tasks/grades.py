@@ -8,7 +8,7 @@ from lti_tool.lti_core.constants import AgsScope
 
 from eduadapt.jobs.running import Run
 from eduadapt.jobs.services import request_job
-from eduadapt.lti.client import Client, PlatformError, RefusalError, unreadable
+from eduadapt.lti.client import LONGEST_WAIT, SHORTEST_WAIT, Client, PlatformError, RefusalError, unreadable
 from eduadapt.lti.models import Column, Grade
 from eduadapt.lti.queries.columns import columns_in_use
 from eduadapt.lti.queries.grades import Due, due_in
@@ -16,7 +16,6 @@ from eduadapt.lti.services.grades import SEND, note_column
 
 # Then the job asks for itself again, so that other short jobs get their turn.
 SECONDS_PER_RUN = 5
-SHORTEST_WAIT, LONGEST_WAIT = 60, 3600
 CANVAS = "https://canvas.instructure.com/lti/submission"
 
 
@@ -85,5 +84,6 @@ def _look_for(client: Client, column: Column) -> None:
             found = [str(item["id"]) for item in page if item.get("resourceId") == resource]
         except (AttributeError, KeyError, TypeError) as error:
             raise unreadable() from error
-        for address in found:
+        # A launch says better than this whose column it is.
+        for address in set(found) - set(column.link.columns.values_list("url", flat=True)):
             note_column(column.link, column.activity, address)

@@ -12,6 +12,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from eduadapt.accounts.freshness import has_signed_in_since
 from eduadapt.accounts.models import User
 from eduadapt.accounts.queries import signed_in
 from eduadapt.accounts.signing_in import let_in
@@ -24,7 +25,7 @@ from eduadapt.lti.handshake import expired
 from eduadapt.lti.models import Launch
 from eduadapt.lti.queries.access import account_of, cookie_name, launch_for, link_of, own_launch
 from eduadapt.lti.queries.work import work_to_offer
-from eduadapt.lti.services import accounts, deep_links, launches, links
+from eduadapt.lti.services import accounts, launches, links
 from eduadapt.lti.views.doors import address, reply_page
 
 
@@ -72,7 +73,7 @@ def account(request: HttpRequest, launch_id: UUID) -> HttpResponse:
     platform, user = launch.context.deployment.registration, request.user
     if not message.member.teaches or account_of(launch):
         return redirect("lti:enter", launch.pk)
-    proved = user if isinstance(user, User) and user.last_login and user.last_login > launch.at else None
+    proved = user if isinstance(user, User) and has_signed_in_since(request, launch.at) else None
     if "sign_in" in request.POST:
         logout(request)
         return redirect_to_login(request.path)
@@ -115,6 +116,8 @@ def choose(request: HttpRequest, launch_id: UUID) -> HttpResponse:
     ticked = set() if "cancel" in request.POST else set(request.POST.getlist("work"))
     chosen = [each.activity for each in offered if str(each.activity.pk) in ticked][: None if takes_many else 1]
     if chosen or "cancel" in request.POST:
+        from eduadapt.lti.services import deep_links  # loads the libraries for signing
+
         deep_links.reply(launch, link, message, chosen, address(request, "lti:launch"))
         if launch.frame:
             drafts = [each.activity for each in offered if each.is_draft and each.activity in chosen]

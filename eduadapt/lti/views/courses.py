@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST
 
 from eduadapt.accounts.queries import signed_in
 from eduadapt.courses.queries.access import course_for_teacher
+from eduadapt.jobs.models import Job
 from eduadapt.jobs.queries import latest_job
-from eduadapt.lti.models import Column
+from eduadapt.lti.models import Column, CourseLink
 from eduadapt.lti.queries.access import links
 from eduadapt.lti.queries.columns import columns_in_use, standings_in
 from eduadapt.lti.services import grades
@@ -21,10 +22,16 @@ from eduadapt.lti.services.links import SYNC, request_roster, unlink
 
 def course(request: HttpRequest, course_id: UUID) -> HttpResponse:
     course = course_for_teacher(request.user, course_id)
-    linked = [(each, latest_job(SYNC, str(each.pk)), standings_in(each)) for each in links().filter(course=course)]
+    linked = [(each, _reading(each), standings_in(each)) for each in links().filter(course=course)]
     context = {"course": course, "tab": "settings", "linked": linked, "choices": Column.Sends.choices}
     with timezone.override(course.time_zone):
         return render(request, "lti/course.html", context)
+
+
+def _reading(link: CourseLink) -> Job | None:
+    """A try that is put off for later is no work in progress, and must not hide why the last one failed."""
+    job = latest_job(SYNC, str(link.pk))
+    return job if job and job.start_at <= timezone.now() else None
 
 
 @require_POST

@@ -6,12 +6,13 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
+from lti_tool.models import Key
 
 from eduadapt.lti import handshake
 from eduadapt.lti.models import Launch
@@ -39,6 +40,12 @@ def _framable(request: HttpRequest, template: str, context: dict[str, Any], stat
 
 def reply_page(request: HttpRequest, launch: Launch) -> HttpResponse:
     return _framable(request, "reply", {"reply": launch.reply})
+
+
+@login_not_required
+def keys(request: HttpRequest) -> HttpResponse:
+    """django-lti's own view would load the rest of PyLTI1p3."""
+    return JsonResponse(Key.objects.as_jwks())
 
 
 @login_not_required
@@ -78,7 +85,9 @@ def login(request: HttpRequest) -> HttpResponse:
 @require_POST
 def launch(request: HttpRequest) -> HttpResponse:
     """A POST from another site brings no cookies. The GET that follows does, and is checked for ours."""
-    return redirect("lti:enter", launches.accept(handshake.check_answer(request.POST)).pk)
+    from eduadapt.lti.answers import check_answer
+
+    return redirect("lti:enter", launches.accept(check_answer(request.POST)).pk)
 
 
 @login_not_required

@@ -1,15 +1,18 @@
 import socket
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.urls import reverse
 from django.utils import timezone
 
 from eduadapt.courses.models import Assignment, Result
+from eduadapt.courses.services import students
 from eduadapt.courses.services.assigning import assign
 from eduadapt.courses.services.deleting import delete_activity, restore
 from eduadapt.jobs.models import Job
 from eduadapt.lti import client as platform_client
+from eduadapt.lti.claims import ACTIVITY
 from eduadapt.lti.models import Column
 from eduadapt.lti.queries.grades import score_of
 from eduadapt.lti.services.grades import SEND, request_grades
@@ -163,3 +166,29 @@ def test_a_column_is_found_when_nobody_has_used_its_link(platform, link, monkeyp
     monkeypatch.setattr(grades, "SECONDS_PER_RUN", 0)
     runs = [arrived(platform) for _ in range(3)]
     assert ([len(each) for each in runs], runs[1] | runs[2]) == ([0, 1, 1], {"ana": 1, "ben": 2})
+
+
+def test_a_withdrawn_student_s_grade_waits_until_they_are_back(platform, link, quiz):
+    ana = link.course.enrolments.filter(learner__name="Ana")
+    students.withdraw(link.linked_by, link.course, list(ana.all()))
+    record(quiz, "Ana", 1)
+    assert arrived(platform) == {}
+    students.readmit(link.linked_by, link.course, list(ana.all()))
+    assert arrived(platform) == {"ana": 1}
+
+
+def test_a_link_that_is_pointed_at_other_work_keeps_no_mark_of_the_old(platform, link, quiz):
+    record(quiz, "Ana", 1)
+    assert arrived(platform) == {"ana": 1}
+    other = make_quiz(link.course, 2, title="Other")
+    add_work(platform, other.activity)
+    platform.items = platform.items[1:]
+    launch(platform, "ben", 0)
+    record(other, "Ben", 2)
+    assert arrived(platform) == {"ana": None, "ben": 2}
+    assert Column.objects.get().activity == other.activity
+
+    platform.items[0]["custom"] = {ACTIVITY: str(uuid4())}
+    launch(platform, "ben", 0)
+    record(other, "Ben", 1)
+    assert arrived(platform) == {}

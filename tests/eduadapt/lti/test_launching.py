@@ -8,12 +8,14 @@ from django.test import Client
 from django.urls import reverse
 from lti_tool.models import LtiRegistration, LtiUser
 
+from eduadapt.accounts import forms
 from eduadapt.accounts.models import User
+from eduadapt.accounts.services import codes
 from eduadapt.courses.models import Enrolment
 from eduadapt.courses.queries.resets import may_reset
 from eduadapt.courses.services.deleting import delete_course
-from eduadapt.lti import handshake
-from eduadapt.lti.claims import LTI, Role, role_of
+from eduadapt.lti import answers
+from eduadapt.lti.claims import GRADES, LTI, Message, Role, role_of
 from eduadapt.lti.models import CourseLink
 from tests.cast import enrol
 from tests.lti import IN_A_WINDOW, deliver, launch, send, signed_answer, words
@@ -40,6 +42,12 @@ def who(page):
 )
 def test_only_roles_in_the_course_count(roles, role):
     assert role_of(roles) == role
+
+
+def test_no_service_is_used_beyond_the_scopes_that_the_launch_grants():
+    grades = {"lineitems": "all", "lineitem": "one", "scope": ["https://purl.imsglobal.org/spec/lti-ags/scope/score"]}
+    message = Message({GRADES: grades})
+    assert (message.columns_url, message.column_url) == ("", "one")
 
 
 def test_each_role_gets_its_place_and_no_more(platform, link):
@@ -82,7 +90,9 @@ def test_a_teacher_connects_their_account_by_signing_in_and_links_their_course(p
     teacher.save()
     client.force_login(teacher)
     platform.add("tess", INSTRUCTOR)
-    page = send(launch(platform, "tess", browser=client), connect="")
+    page = launch(platform, "tess", browser=client)
+    Client().force_login(teacher)  # elsewhere, which says nothing of who is at this screen
+    page = send(page, connect="")
     assert not LtiUser.objects.exists()
 
     sign_in = send(page, sign_in="").redirect_chain[-1][0]
@@ -95,6 +105,29 @@ def test_a_teacher_connects_their_account_by_signing_in_and_links_their_course(p
     User.objects.update(is_superuser=True)
     page = launch(platform, "tess")
     assert ("cannot open an administrator's account" in words(page), who(page).is_anonymous) == (True, True)
+
+
+def test_a_connection_shows_and_ends_with_a_sign_in_code_unless_the_platform_made_the_account(
+    platform, link, teacher, administrator
+):
+    platform.add("thief", INSTRUCTOR)
+    page = launch(platform, "thief")
+    page.client.force_login(teacher)
+    send(page, connect="")
+    assert "Campus" in words(page.client.get(reverse("accounts:account")))
+    codes.issue_codes(administrator, [teacher, link.linked_by])
+    for code in codes.unused_codes():
+        codes.use_code(code, "three plain words")
+    assert who(launch(platform, "thief")).is_anonymous
+    assert who(launch(platform, "tess")) == link.linked_by
+
+
+def test_an_account_with_no_password_takes_one_only_just_after_signing_in(link, client, monkeypatch):
+    chosen = dict.fromkeys(["password", "again"], "three plain words")
+    for recent, is_taken in ((timedelta(0), False), (forms.SIGN_IN_IS_RECENT, True)):
+        monkeypatch.setattr(forms, "SIGN_IN_IS_RECENT", recent)
+        client.post(reverse("accounts:password"), chosen)
+        assert User.objects.get().has_usable_password() == is_taken
 
 
 def test_an_administrator_s_account_cannot_be_connected(platform, administrator):
@@ -129,7 +162,7 @@ def test_bad_launches_are_refused_and_make_no_account(platform, link, monkeypatc
     assert "incomplete" in refusal(**{f"{LTI}version": "1.1"})
     assert "deployment ID is 8:second" in refusal(**{f"{LTI}deployment_id": "8:second"})
     assert "inside a course" in refusal(**{f"{LTI}context": None})
-    monkeypatch.setattr(handshake, "STATE_LASTS", timedelta(seconds=-1))
+    monkeypatch.setattr(answers, "STATE_LASTS", timedelta(seconds=-1))
     assert "has expired" in refusal()
     assert not User.objects.filter(name="Sam").exists()
 

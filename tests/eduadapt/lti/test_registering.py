@@ -2,7 +2,7 @@ import json
 
 import pytest
 from django.urls import reverse
-from lti_tool.models import LtiRegistration
+from lti_tool.models import LtiRegistration, LtiUser
 
 from tests.lti import words
 
@@ -38,3 +38,20 @@ def test_the_page_gives_what_to_paste_and_wants_https_back(administrator, client
     assert json.loads(page.context["canvas_json"])["public_jwk_url"] == "https://learn.example.org/lti/keys/"
     [key] = client.get(reverse("lti:keys")).json()["keys"]
     assert set(key) == {"kty", "alg", "use", "kid", "n", "e"}
+
+
+def test_another_platform_does_not_inherit_the_accounts_of_this_one_by_mistake(administrator, client):
+    client.force_login(administrator)
+    client.post(reverse("lti:platforms"), FORM | {"issuer": "https://trial.example.org", "is_moodle": "on"})
+    saved = LtiRegistration.objects.get()
+    LtiUser.objects.create(registration=saved, sub="2")
+    page, moved = reverse("lti:platform", args=[saved.pk]), FORM | {"issuer": "https://example.org", "is_moodle": "on"}
+    assert "would open each other's accounts" in words(client.post(page, moved))
+    assert "is saved" in words(client.post(page, moved | {"has_moved": "on"}, follow=True))
+
+
+def test_django_admin_neither_changes_a_platform_unrecorded_nor_deletes_it(administrator, client):
+    client.force_login(administrator)
+    platform = LtiRegistration.objects.create(name="Campus")
+    for action in ("change", "delete"):
+        assert client.post(reverse(f"admin:lti_tool_ltiregistration_{action}", args=[platform.pk])).status_code == 403

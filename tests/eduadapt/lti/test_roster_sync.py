@@ -3,14 +3,18 @@ from datetime import date
 import pytest
 from django.core.exceptions import ValidationError
 from django.urls import reverse
-from lti_tool.models import LtiMembership, LtiUser
+from django.utils import timezone
+from lti_tool.models import LtiMembership, LtiRegistration, LtiUser
 
 from eduadapt.accounts.personal.erasing import erase
 from eduadapt.accounts.personal.people import Person
 from eduadapt.courses.services import students
+from eduadapt.courses.services.deleting import delete_course
+from eduadapt.jobs.models import Job
 from eduadapt.jobs.services import request_job
 from eduadapt.lti.models import CourseLink, Launch
 from eduadapt.lti.services.links import NIGHTLY, SYNC
+from eduadapt.lti.tasks import rosters
 from tests.cast import enrol
 from tests.lti import launch, open_course, run_once, send, words
 from tests.lti_platform import ASSISTANT, MEMBERSHIP
@@ -60,11 +64,33 @@ def test_a_list_that_breaks_off_or_is_empty_withdraws_nobody(platform, link, cli
     assert "lists nobody" in words(client.get(reverse("lti:course", args=[link.course_id])))
 
 
-def test_a_teacher_who_has_left_loses_the_course_unless_they_linked_it(platform, link, client):
-    platform.add("ada", ASSISTANT)
-    send(launch(platform, "ada"), new="")
+def test_a_failed_read_is_tried_again_unless_it_was_refused(platform, link, client):
+    for status, waits in ((503, [1]), (503, [60]), (404, [])):
+        platform.trouble = lambda path, body, status=status: "members" in path and (status, {})
+        run_once(SYNC)
+        waiting = Job.objects.filter(kind=SYNC, state=Job.State.WAITING)
+        assert [round((job.start_at - timezone.now()).total_seconds() / 60) for job in waiting] == waits
+        page = words(client.get(reverse("lti:course", args=[link.course_id])))
+        assert ("could not be read" in page, "Waiting to start" in page) == (True, False)
+
+
+def test_nobody_is_enrolled_in_a_course_that_was_deleted_while_its_roster_came(platform, link, client, monkeypatch):
+    platform.add("sam")
+    fetch = rosters._fetch
+    monkeypatch.setattr(rosters, "_fetch", lambda link: delete_course(link.linked_by, link.course) or fetch(link))
+    assert sync(client, link) == {}
+
+
+def test_a_teacher_who_has_left_or_become_a_student_loses_the_course_unless_they_linked_it(platform, link, client):
+    for name in ("ada", "eve"):
+        platform.add(name, ASSISTANT)
+        send(launch(platform, name), new="")
     platform.add("ada", ["Learner"])
-    assert (sync(client, link), link.course.teachers.count()) == ({}, 2)
+    assert (sync(client, link), link.course.teachers.count()) == ({"Ada": "active"}, 2)
+    # Moodle lists its non-editing teachers as learners.
+    LtiRegistration.objects.update(auth_url=f"{platform.url}/mod/lti/auth.php")
+    platform.add("eve", ["Learner"])
+    assert (sync(client, link), link.course.teachers.count()) == ({"Ada": "active"}, 2)
     platform.people = {}
     platform.add("sam")
     sync(client, link)
@@ -79,7 +105,16 @@ def test_a_student_who_changes_section_stays(platform, link, client):
     run_once(SYNC)
     del platform.people["sam"]
     assert sync(client, link) == {"Sam": "active"}
-    assert sync(client, CourseLink.objects.exclude(pk=link.pk).get()) == {"Sam": "withdrawn"}
+    evening = CourseLink.objects.exclude(pk=link.pk).get()
+    assert sync(client, evening) == {"Sam": "withdrawn"}
+
+    # An installation that is switched off says nothing more of who has left, so it holds nobody.
+    platform.add("sam")
+    assert sync(client, link) == sync(client, evening) == {"Sam": "active"}
+    link.context.deployment = link.platform.deployments.create(deployment_id="old", is_active=False)
+    link.context.save()
+    del platform.people["sam"]
+    assert sync(client, evening) == {"Sam": "withdrawn"}
 
 
 def test_the_night_reads_the_rosters_of_courses_in_use(platform):
