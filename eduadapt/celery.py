@@ -26,6 +26,9 @@ from eduadapt.serving.joining import join_site_when_ready  # noqa: E402
 
 @signals.worker_init.connect
 def _join(**signal: Any) -> None:
+    if sys.platform != "win32":
+        # On a machine that also serves pages, a student's answer comes before a training.
+        os.nice(10)
     try:
         join_site_when_ready()
     except ImproperlyConfigured as error:

@@ -1,5 +1,6 @@
 """The `eduadapt` command, which is also `manage.py`."""
 
+import gc
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
@@ -20,6 +21,9 @@ def add_port_option(parser: ArgumentParser) -> None:
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "eduadapt.settings")
+    if sys.argv[1:2] in (["serve"], ["demo"]):
+        # Until Django has loaded, looking for garbage only costs time. Both commands turn it on again.
+        gc.disable()
     if sys.argv[1:2] == ["demo"]:
         # The settings choose the database, and they load before any command does.
         parser = ArgumentParser(prog="eduadapt demo", add_help=False)

@@ -1,3 +1,4 @@
+import gc
 import os
 from importlib import import_module
 
@@ -5,6 +6,8 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "eduadapt.settings")
+# What loads now stays for good, so the collector need never look through it.
+gc.disable()
 application = get_wsgi_application()
 if settings.PROXIES:
     from granian.utils.proxies import wrap_wsgi_with_proxy_headers
@@ -13,3 +16,5 @@ if settings.PROXIES:
     application = wrap_wsgi_with_proxy_headers(application, settings.PROXIES)
 # Otherwise the first visitor would wait for every view to load.
 import_module(settings.ROOT_URLCONF)
+gc.freeze()
+gc.enable()

@@ -43,8 +43,8 @@ def serve(reserved: socket.socket, *, processes: int, on_ready: Callable[[], Non
         # Through our own handler, like everything else.
         log_dictconfig={"loggers": {"_granian": {"propagate": True}}},
     )
-    stopped = threading.Event()
-    supervisor = threading.Thread(target=_supervise_worker, args=[stopped])
+    stopped, listening = threading.Event(), threading.Event()
+    supervisor = threading.Thread(target=_supervise_worker, args=[stopped, listening])
     hang_up = signal.getsignal(signal.SIGHUP) if hasattr(signal, "SIGHUP") else None
 
     alarms, alarm = multiprocessing.Pipe(duplex=False)
@@ -54,7 +54,7 @@ def serve(reserved: socket.socket, *, processes: int, on_ready: Callable[[], Non
         """Granian would start such processes again for ever, unless each one failed within a few seconds."""
         with suppress(EOFError):
             failures.append(alarms.recv())
-            server.signal_handler_interrupt()
+            server.signal_handler_interrupt()  # type: ignore[no-untyped-call]
 
     @server.on_startup
     def start() -> None:
@@ -64,7 +64,9 @@ def serve(reserved: socket.socket, *, processes: int, on_ready: Callable[[], Non
         if not settings.REDIS_URL:
             supervisor.start()
         threading.Thread(target=stop_at_an_alarm, daemon=True).start()
-        threading.Thread(target=_when_listening, args=[own_address(host), port, on_ready], daemon=True).start()
+        threading.Thread(
+            target=_when_listening, args=[own_address(host), port, listening, on_ready], daemon=True
+        ).start()
 
     connections.close_all()
     reserved.close()
@@ -78,7 +80,10 @@ def serve(reserved: socket.socket, *, processes: int, on_ready: Callable[[], Non
             raise CommandError(f"The site's code could not be loaded. Install EduAdapt again. {failures[0]}")
 
 
-def _supervise_worker(stopped: threading.Event) -> None:
+def _supervise_worker(stopped: threading.Event, listening: threading.Event) -> None:
+    # The first page comes sooner with the cores to itself.
+    while not (listening.is_set() or stopped.wait(0.05)):
+        pass
     while not stopped.is_set():
         worker = multiprocessing.get_context("spawn").Process(target=children.run_worker, name="worker")
         worker.start()
@@ -91,9 +96,10 @@ def _supervise_worker(stopped: threading.Event) -> None:
             logger.error("The worker ended with status %s. Starting another.", worker.exitcode)
 
 
-def _when_listening(address: str, port: int, on_ready: Callable[[], None]) -> None:
+def _when_listening(address: str, port: int, listening: threading.Event, on_ready: Callable[[], None]) -> None:
     while True:
         with suppress(OSError), socket.create_connection((address, port), timeout=1):
             break
         time.sleep(0.05)
+    listening.set()
     on_ready()

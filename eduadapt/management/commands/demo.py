@@ -36,8 +36,6 @@ class Command(BaseCommand):
             self.stdout.flush()
             if settings.EDUADAPT_HOME.exists():
                 shutil.rmtree(settings.EDUADAPT_HOME)
-            # Nearly all that is built here stays in use, so looking for garbage would only cost time.
-            gc.disable()
             bring_up_to_date(self.stdout.write)
             people = build_demo()
             run_waiting_jobs(*(name for name, kind in job_kinds.items() if not kind.can_wait))

@@ -1,3 +1,4 @@
+import gc
 import os
 from argparse import ArgumentParser
 from ipaddress import ip_address
@@ -18,6 +19,8 @@ from eduadapt.settings.environment import env
 
 class Command(BaseCommand):
     help = "Bring the database up to date, then run the site and, unless REDIS_URL is set, its worker."
+    # They check the code and not the settings, and would load every page once more.
+    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
@@ -35,6 +38,8 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, host: str, port: int, processes: int, no_link: bool, **options: Any) -> None:
+        gc.freeze()
+        gc.enable()
         if processes < 1:
             raise CommandError("--processes must be 1 or more.")
         with reserve_port(host, port) as reserved, holding_home(alone=False):

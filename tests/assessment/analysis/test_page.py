@@ -213,7 +213,7 @@ def test_a_group_or_the_past_students_can_be_seen_alone(page, course, group, stu
     sit(quiz, enrol(course, "other", Group.objects.create(course=course, name="8B")))
     record(quiz, responses(4, 4))
     counts = [
-        page(quiz, each).context["analysis"].students for each in ("", "current", group.pk, "past", "9" * 30, "?")
+        page(quiz, each).context["analysis"].students for each in ("", "current", group.pk, "past", "9" * 9, "9" * 30)
     ]
     assert counts == [6, 2, 1, 4, 0, 6]
 
