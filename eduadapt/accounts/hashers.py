@@ -2,8 +2,11 @@ from django.contrib.auth.hashers import Argon2PasswordHasher
 
 
 class ClassroomArgon2Hasher(Argon2PasswordHasher):
-    """Argon2id at OWASP's recommended cost. Django's own would keep a lecture hall waiting for half a minute."""
+    """Of the Argon2id settings that OWASP rates as equally strong, the one with least memory, which each thread keeps.
 
-    memory_cost = 19 * 1024
-    time_cost = 2
+    Django's own would keep a lecture hall waiting for half a minute.
+    """
+
+    memory_cost = 7 * 1024
+    time_cost = 5
     parallelism = 1

@@ -31,6 +31,11 @@ class SessionStore(db.SessionStore):
         self._session_key = None
         return {}
 
+    def cycle_key(self) -> None:
+        # A session that was never stored has no key to give up, and gets one when it is. That saves a write.
+        if self.session_key:
+            super().cycle_key()
+
 
 class Backend(AuthenticationBackend):  # type: ignore[misc]
     def get_user(self, user_id: int) -> User | None:

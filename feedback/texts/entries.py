@@ -1,7 +1,5 @@
 from dataclasses import dataclass, field
 
-from bs4 import UnicodeDammit
-
 from feedback.texts.addresses import clean_address
 from feedback.texts.plain import TITLE_LENGTH, Text, one_line
 from feedback.texts.problems import Problem, UnreadableError
@@ -27,6 +25,9 @@ def link(typed: str, name: str = "", tags: list[str] | None = None) -> Entry:
 
 
 def decode(content: bytes, code_page: str) -> str:
+    # Only workers decode documents, and it brings lxml.
+    from bs4 import UnicodeDammit
+
     # Pages that say Latin-1 mean Windows-1252, which adds curly quotes and dashes, and browsers read them so.
     code_page = "cp1252" if code_page in ("iso-8859-1", "latin1", "latin-1", "us-ascii") else code_page
     text = UnicodeDammit(content, user_encodings=["utf-8", code_page]).unicode_markup

@@ -6,11 +6,10 @@ the first student's answers, or the difference between two backups, could be rea
 
 import json
 
-from cryptography.fernet import InvalidToken
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from eduadapt.ciphers import cipher
+from eduadapt.ciphers import OtherKeyError, cipher, unlock
 from sequences.models.questionnaires import Tally
 
 # By "item 12" or "scale 3", then by the answer or level as text: how many gave it.
@@ -35,8 +34,8 @@ def counts_of(tally: Tally) -> Counts:
     text = tally.counts or "{}"
     if not text.startswith("{"):
         try:
-            text = cipher("tally").decrypt(text).decode()
-        except InvalidToken:
+            text = unlock("tally", text)
+        except OtherKeyError:
             raise ValidationError(
                 _("The answers so far are locked with the site's earlier secret key. An administrator must restore it.")
             ) from None

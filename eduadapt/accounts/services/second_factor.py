@@ -13,7 +13,6 @@ from allauth.mfa.models import Authenticator
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal import auth as totp
 from allauth.mfa.utils import decrypt
-from cryptography.fernet import InvalidToken
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
@@ -25,7 +24,7 @@ from eduadapt import limits
 from eduadapt.accounts.models import User
 from eduadapt.accounts.services import audit
 from eduadapt.accounts.typed_codes import tidied
-from eduadapt.ciphers import cipher
+from eduadapt.ciphers import OtherKeyError, cipher, unlock
 
 
 class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
@@ -35,7 +34,7 @@ class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
         return cipher("second factor").encrypt(text.encode()).decode()
 
     def decrypt(self, encrypted_text: str) -> str:
-        return cipher("second factor").decrypt(encrypted_text).decode()
+        return unlock("second factor", encrypted_text)
 
     def get_totp_label(self, user: User) -> str:
         return user.username
@@ -48,7 +47,7 @@ def is_on(user: User) -> bool:
 def recovery_codes_left(user: User) -> list[str]:
     try:
         return list(RecoveryCodes.activate(user).get_unused_codes())
-    except InvalidToken:
+    except OtherKeyError:
         return []
 
 
@@ -101,7 +100,7 @@ def _try_code(app: Authenticator, typed: str) -> str:
         return _("Too many wrong codes. Try again in %(time)s, or ask an administrator.") % {"time": until}
     try:
         step = step_of(decrypt(state["secret"]), typed)
-    except InvalidToken:
+    except OtherKeyError:
         return _("The site's secret key has changed. Ask an administrator to take two-factor sign-in off.")
     if 0 < step <= state["used_step"]:
         return _("That code has been used. Wait for the app to show the next one.")

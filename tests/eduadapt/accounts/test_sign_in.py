@@ -41,7 +41,7 @@ def test_a_username_may_look_like_an_address(db):
 
 
 def test_passwords_are_hashed_with_argon2id_at_a_classroom_cost(user):
-    assert user.password.startswith("argon2$argon2id$v=19$m=19456,t=2,p=1$")
+    assert user.password.startswith("argon2$argon2id$v=19$m=7168,t=5,p=1$")
 
 
 def test_a_session_ends_with_the_browser_unless_asked_to_stay(client, user):
