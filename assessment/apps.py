@@ -9,6 +9,7 @@ class AssessmentConfig(AppConfig):
     def ready(self) -> None:
         from assessment.queries.exchange import IMPORT
         from assessment.queries.readiness import FORGET, LEARN
+        from assessment.queries.terms import windows_of
         from assessment.queries.uploads import SAVE_UPLOAD
         from assessment.services.copying import copy_for_new_term
         from assessment.services.deadlines import CLOSE
@@ -27,6 +28,7 @@ class AssessmentConfig(AppConfig):
         )
         registry.course_tabs["bank"] = registry.CourseTab(label=_("Question bank"), route="assessment:bank")
         registry.learner_mergers.append(move_student)
+        registry.window_finders.append(windows_of)
         registry.fact_sources.append("assessment.queries.facts.quiz_facts")
         registry.band_sources.append("assessment.queries.facts.quiz_bands")
         registry.deletion_listeners.append(follow_deletion)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from eduadapt.accounts.models import User
     from eduadapt.accounts.personal.people import Person
     from eduadapt.courses.copies import Copying
-    from eduadapt.courses.models import Activity, Course
+    from eduadapt.courses.models import Activity, Course, Enrolment
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,14 @@ class Notice:
     course_id: UUID
     text: str
     link: str
+
+
+@dataclass(frozen=True)
+class Window:
+    """When a learner can start an activity."""
+
+    opens_at: datetime | None = None
+    closes_at: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -89,6 +98,9 @@ result_listeners: list[Callable[["Activity", set[UUID]], None]] = []
 
 # Called with the ids of an activity and a learner. Each returns that learner's activities which have it as a step.
 parent_finders: list[Callable[[UUID, UUID], "list[Activity]"]] = []
+
+# Each takes one learner's enrolments and the ids of activities, and returns by id the windows of those that it knows.
+window_finders: list[Callable[["Sequence[Enrolment]", list[UUID]], dict[UUID, Window]]] = []
 
 # Called with the ids of a course and a learner, and the names of topics. Each returns what to read, by those names.
 reading_finders: list[Callable[[UUID, UUID, list[str]], dict[str, list[Reading]]]] = []

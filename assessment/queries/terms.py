@@ -1,10 +1,15 @@
 """When, for how long and how often a student may sit a quiz."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from assessment.models import Quiz
+from django.db.models import Prefetch, Q
+
+from assessment.models import Allowance, Quiz
+from eduadapt.courses.models import Enrolment
+from eduadapt.registry import Window
 
 
 @dataclass(frozen=True)
@@ -44,3 +49,13 @@ class Timetable:
             (granting or self.quiz).attempts_allowed,
             granting.given_at if granting else None,
         )
+
+
+def windows_of(enrolments: Sequence[Enrolment], activity_ids: list[UUID]) -> dict[UUID, Window]:
+    learner_id, groups = enrolments[0].learner_id, {each.course_id: each.group_id for each in enrolments}
+    own = Prefetch("allowances", Allowance.objects.filter(Q(learner=None) | Q(learner=learner_id)))
+    windows = {}
+    for quiz in Quiz.objects.filter(pk__in=activity_ids).select_related("activity").prefetch_related(own):
+        terms = Timetable(quiz).terms_of(learner_id, groups[quiz.activity.course_id])
+        windows[quiz.pk] = Window(terms.opens_at, terms.closes_at)
+    return windows

@@ -71,6 +71,11 @@ def test_no_one_starts_outside_the_times(as_student, quiz, field, offset):
     Quiz.objects.update(**{field: timezone.now() + offset})
     assert "cannot start" in text_of(as_student.post(url("start", quiz), follow=True))
     assert not Attempt.objects.exists()
+    home = as_student.get("/")
+    assert ("Opens later" if field == "opens_at" else "It has closed") in home.text
+    assert not home.context["work"].coming
+    quiz.allowances.create(learner=home.context["user"].learner, **{field: timezone.now() - offset})
+    assert len(as_student.get("/").context["work"].coming) == 1
 
 
 def test_the_access_code_is_needed_and_forgives_case_and_spaces(as_student, course):

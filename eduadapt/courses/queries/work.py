@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from operator import attrgetter
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from eduadapt import registry
 from eduadapt.courses.models import Activity, Assignment, Enrolment, Result
 from eduadapt.courses.queries.assignments import Audience
 
@@ -24,6 +26,7 @@ class Work:
     activity: Activity
     assignment: Assignment | None  # None for a result that outlived its assignment, as after a change of group
     result: Result | None  # the latest
+    window: registry.Window = field(default_factory=registry.Window)  # filled in only on a to-do list
 
     @property
     def due_at(self) -> datetime | None:
@@ -51,11 +54,20 @@ class Work:
     def is_open(self) -> bool:
         return self.assignment is not None and self.state in (TO_DO, Status.MISSING)
 
+    @property
+    def is_early(self) -> bool:
+        return self.window.opens_at is not None and timezone.now() < self.window.opens_at
+
+    @property
+    def is_too_late(self) -> bool:
+        return self.window.closes_at is not None and timezone.now() >= self.window.closes_at
+
 
 @dataclass(frozen=True)
 class ToDoList:
     overdue: list[Work]
     coming: list[Work]
+    later: list[Work]  # not open yet, the first to open first
     closed: list[Work]
 
 
@@ -84,8 +96,15 @@ def work_of(enrolments: Sequence[Enrolment], *, with_drafts: bool = False) -> li
 def to_do_list(enrolments: Sequence[Enrolment]) -> ToDoList:
     work = work_of(enrolments)
     closed = [each for each in work if not each.is_open]
+    ids = [each.activity.pk for each in work if each.is_open]
+    windows = dict.fromkeys(ids, registry.Window())
+    for find in registry.window_finders if ids else ():
+        windows |= find(enrolments, ids)
+    undone = [replace(each, window=windows[each.activity.pk]) for each in work if each.is_open]
+    begun = [each for each in undone if not each.is_early]
     return ToDoList(
-        overdue=[each for each in work if each.is_open and each.state == Status.MISSING],
-        coming=[each for each in work if each.is_open and each.state == TO_DO],
+        overdue=[each for each in begun if each.state == Status.MISSING or each.is_too_late],
+        coming=[each for each in begun if each.state == TO_DO and not each.is_too_late],
+        later=sorted((each for each in undone if each.is_early), key=attrgetter("window.opens_at")),
         closed=sorted(closed, key=lambda each: each.result.known_at if each.result else timezone.now(), reverse=True),
     )
