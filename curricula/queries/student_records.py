@@ -22,6 +22,7 @@ class ShownEntry(NamedTuple):
     name: str
     grade: str
     note: str
+    key: str
 
 
 @dataclass
@@ -60,12 +61,12 @@ def transcript_by_term(student: ProgrammeStudent, rules: RuleBook, record: Recor
     # A pass with no points, or transfer credit, takes no grade out of the GPA.
     counted = Record([entry for entry in record.entries if entry.counts]).counted(rules.retake)
     name_of, terms = term_namer(student), dict[int, ShownTerm]()
-    for entry, line in zip(record.entries, _lines(student), strict=True):
+    for entry, (key, line) in zip(record.entries, rows_by_key(student).items(), strict=True):
         said = [notes[entry.outcome]] if entry.outcome in notes else []
         if rules.retake != Retake.ALL and entry.points is not None and counted.get(entry.subject, entry) is not entry:
             said.append(_("Another attempt counts"))
         term = terms.setdefault(entry.term, ShownTerm(name_of(entry.term) if entry.term else _("Transfer credit")))
-        term.entries.append(ShownEntry(entry, names.get(entry.subject, ""), line.grade, ". ".join(said)))
+        term.entries.append(ShownEntry(entry, names.get(entry.subject, ""), line.grade, ". ".join(said), key))
     return list(terms.values())
 
 
@@ -77,6 +78,11 @@ def first_dated_term(student: ProgrammeStudent) -> tuple[int, int] | None:
     )
     index = seasons.index(term) if term else None
     return None if index is None else divmod(index, len(seasons))
+
+
+def rows_by_key(student: ProgrammeStudent) -> dict[str, Line]:
+    """A key names the transcript too, so that a stale page cannot point at another row."""
+    return {f"{student.transcript_id}-{place}": line for place, line in enumerate(_lines(student))}
 
 
 def _lines(student: ProgrammeStudent) -> list[Line]:

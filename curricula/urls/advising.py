@@ -16,6 +16,7 @@ urlpatterns = [
     path(STUDENT, students.student_record, name="student"),
     path(f"{STUDENT}edit/", students.edit_student, name="edit_student"),
     path(f"{STUDENT}remove/", students.remove_student, name="remove_student"),
+    path(f"{STUDENT}rows/remove/", transcripts.remove_row, name="remove_transcript_row"),
     path(f"{STUDENT}account/", student_accounts.student_account, name="student_account"),
     path(f"{STUDENT}waivers/<uuid:waiver_id>/withdraw/", students.withdraw_waiver, name="withdraw_waiver"),
     path("claim/<str:code>/", student_accounts.claim, name="claim"),

@@ -1,14 +1,19 @@
-"""Upload a file of transcripts, read its preview, confirm it, or undo it."""
+"""Upload a file of transcripts, read its preview, confirm it, undo it, or remove a row."""
 
 from uuid import UUID
 
+from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from curricula.forms.advising import ImportChoicesForm, TranscriptUploadForm
 from curricula.queries.access import programme_for_adviser
+from curricula.queries.records import student_for_adviser
 from curricula.queries.transcript_changes import IMPORT, PREVIEW, Preview, can_undo, import_for_adviser
+from curricula.services import row_removal
 from curricula.services.transcripts import confirm_import, stage_transcripts
 from curricula.services.undoing import request_undo
 from eduadapt import limits
@@ -54,3 +59,16 @@ def undo_import(request: HttpRequest, import_id: UUID) -> HttpResponse:
     with audited(request, Action.RESULTS_REMOVED, None, f"Transcripts of {record.programme}"):
         request_undo(record)
     return redirect(record)
+
+
+@require_POST
+def remove_row(request: HttpRequest, student_id: UUID) -> HttpResponse:
+    student = student_for_adviser(request.user, student_id)
+    try:
+        with audited(request, Action.RESULTS_REMOVED, None, f"{student.programme}: a transcript row", student.learner):
+            row_removal.remove_row(signed_in(request), student, request.POST.get("row", ""))
+    except ValidationError as error:
+        messages.error(request, error.message)
+    else:
+        messages.success(request, _("The row is removed. You can undo that under Transcripts."))
+    return redirect(student)

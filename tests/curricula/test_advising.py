@@ -12,12 +12,12 @@ from curricula.models import Plan, StoredTranscript
 from curricula.queries.records import places_of, record_of
 from curricula.queries.standings import most_failed, off_track
 from curricula.queries.student_accounts import code_text, matches_for
-from curricula.queries.transcript_changes import TALLY
+from curricula.queries.transcript_changes import IMPORT, TALLY
 from curricula.services.programmes import add_entry_year
 from curricula.services.student_accounts import link
 from eduadapt.accounts.models import ExternalId, User
 from eduadapt.courses.queries.resets import may_reset
-from tests.advising import HEADER, import_file, run, url
+from tests.advising import HEADER, import_file, kept, run, url
 from tests.html_forms import resend
 from tests.programmes import computing, make_programme
 
@@ -89,6 +89,20 @@ def test_a_record_shows_terms_progress_and_exceptions_with_who_and_why(client, p
     page = client.post(url("withdraw_waiver", student, student.waivers.last()), follow=True).text
     assert "Withdrawn by Teacher" in page
     assert not record_of(student).waived
+
+
+def test_one_row_is_removed_once_and_can_be_put_back(client, programme):
+    student, before = programme.students.get(number="2"), kept(programme, "2")
+    row = {"row": client.get(student.get_absolute_url()).context["terms"][0].entries[0].key}
+    programme.transcript_imports.create(confirmed_at=timezone.now())
+    assert "An import is unfinished" in client.post(url("remove_transcript_row", student), row, follow=True).text
+    programme.transcript_imports.filter(published_at=None).delete()
+    for said in ("The row is removed", "as it is now"):
+        assert said in client.post(url("remove_transcript_row", student), row, follow=True).text
+    assert (kept(programme, "2"), programme.students.get(number="2").gpa) == (before[1:], 4)
+    client.post(url("undo_import", programme.transcript_imports.latest("created_at")))
+    run(IMPORT)
+    assert (kept(programme, "2"), programme.students.get(number="2").gpa) == (before, 2)
 
 
 def test_the_attempt_that_is_said_to_count_is_the_one_in_the_gpa(client, programme):

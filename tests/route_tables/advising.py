@@ -19,6 +19,7 @@ def routes(world):
         "curricula:student": Route(url("student", student), TEACHER),
         "curricula:edit_student": Route(url("edit_student", student), TEACHER),
         "curricula:remove_student": Route(url("remove_student", other), TEACHER, "post"),
+        "curricula:remove_transcript_row": Route(url("remove_transcript_row", student), TEACHER, "post"),
         "curricula:student_account": Route(url("student_account", student), TEACHER, "post"),
         "curricula:withdraw_waiver": Route(url("withdraw_waiver", student, waiver), TEACHER, "post"),
         "curricula:claim": Route(url("claim", code_text(student.code)), set(ROLES)),
