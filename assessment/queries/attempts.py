@@ -10,6 +10,9 @@ from assessment.models.attempts import AttemptQuerySet
 from assessment.queries.sheets import Sheet, sheet_of
 from assessment.routing.interface import Points
 
+# What `counting` reads of an attempt.
+RANKED = ("learner", "version", "band", "score", "unmarked", "current", "started_at")
+
 
 def attempts_in(quiz: Quiz) -> AttemptQuerySet:
     return attempts_for_purpose(quiz.pk, quiz.purpose)

@@ -16,6 +16,7 @@ from assessment.queries.report import PAST_STUDENTS, Entry, Report
 from assessment.queries.sheets import sheet_of
 from assessment.routing.estimates import Share
 from eduadapt.admission.numbers import whole_number
+from eduadapt.bulk_reading import read_instances
 from eduadapt.courses.models import Enrolment
 from eduadapt.courses.queries.students import student_numbers
 
@@ -70,8 +71,9 @@ def _attempts(report: Report) -> Iterator[Row]:
     standing = Attempt.objects.standing().filter(quiz=report.quiz)
     columns = AnswerColumns(report.sheet, standing.values_list("version", flat=True).distinct())
     yield STUDENT_COLUMNS + ATTEMPT_COLUMNS + columns.headings
-    yield from _rows(report.quiz, report.entries, columns, is_withdrawn=False)
-    yield from _rows(report.quiz, _withdrawn(report), columns, is_withdrawn=True)
+    numbers, is_past = student_numbers(report.quiz.activity.course), report.selection == PAST_STUDENTS
+    yield from _rows(report.quiz, report.entries, {} if is_past else numbers, columns, is_withdrawn=False)
+    yield from _rows(report.quiz, _withdrawn(report), numbers, columns, is_withdrawn=True)
 
 
 def _withdrawn(report: Report) -> list[Entry]:
@@ -86,31 +88,26 @@ def _withdrawn(report: Report) -> list[Entry]:
     theirs = {"learner__in": left.values("learner")}
     attempts = counting(quiz.attempts.standing().filter(**theirs).without_answers(), quiz.counted)
     attempts |= counting(attempts_in(quiz).filter(**theirs).without_answers(), quiz.counted)
-    numbers = student_numbers(course)
     return [
-        Entry(
-            each.learner_id,
-            each.name,
-            attempts[each.learner_id],
-            numbers.get(each.learner_id, ""),
-            each.group.name if each.group else "",
-        )
+        Entry(each.learner_id, each.name, attempts[each.learner_id], each.group.name if each.group else "")
         for each in left.order_by("group__name", "learner__name")
         if each.learner_id in attempts
     ]
 
 
-def _rows(quiz: Quiz, students: list[Entry], columns: AnswerColumns, *, is_withdrawn: bool) -> Iterator[Row]:
+def _rows(
+    quiz: Quiz, students: list[Entry], numbers: dict[UUID, str], columns: AnswerColumns, *, is_withdrawn: bool
+) -> Iterator[Row]:
     standing = Attempt.objects.standing().filter(quiz=quiz)
     dated = set(quiz.uploads.filter(is_dated=True).values_list("pk", flat=True))
     for start in range(0, len(students), STUDENTS_AT_ONCE):
         entries = students[start : start + STUDENTS_AT_ONCE]
         attempts: dict[UUID, list[Attempt]] = defaultdict(list)
         learners = [entry.learner_id for entry in entries]
-        for attempt in standing.filter(learner__in=learners).defer("plays").order_by("started_at", "pk"):
+        for attempt in read_instances(standing.filter(learner__in=learners).order_by("started_at", "pk")):
             attempts[attempt.learner_id].append(attempt)
         for entry in entries:
-            student = [entry.name, entry.number, entry.group]
+            student = [entry.name, numbers.get(entry.learner_id, ""), entry.group]
             if not attempts[entry.learner_id]:
                 yield [*student, entry.status, is_withdrawn, *[None] * len(ATTEMPT_COLUMNS + columns.headings)]
                 continue

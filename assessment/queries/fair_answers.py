@@ -14,6 +14,7 @@ from assessment.models.attempts import AttemptQuerySet
 from assessment.queries.items import Item
 from assessment.queries.marking import can_mark_for, reads_alike
 from assessment.queries.sheets import Sheet, sheet_of
+from eduadapt.bulk_reading import read_values
 
 
 class Use(Enum):
@@ -84,7 +85,7 @@ def options_of(item: Item) -> list[str]:
 def _first_attempts(attempts: AttemptQuerySet) -> tuple[list[_Row], Counter[Use]]:
     """Return each learner's first attempt if it is finished and marked, and a tally of the rest."""
     rows, uses, seen = [], Counter[Use](), set()
-    for row in map(_Row._make, attempts.order_by("started_at", "finished_at", "pk").values_list(*_Row._fields)):
+    for row in map(_Row._make, read_values(attempts.order_by("started_at", "finished_at", "pk"), *_Row._fields)):
         if row.is_practice:
             uses[Use.PRACTICE] += 1
             continue

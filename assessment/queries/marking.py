@@ -1,7 +1,8 @@
 """What waits for a teacher: essays to mark, typed answers that match nothing, and keys that have changed."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from typing import Any
 from uuid import UUID
 
 from assessment.models import AnswerKey, Attempt, Mark, Question, Quiz
@@ -11,6 +12,7 @@ from assessment.queries.items import Item
 from assessment.queries.labels import labels_by_question
 from assessment.queries.sheets import Sheet, sheet_of
 from assessment.question_types.typed import comparable
+from eduadapt.bulk_reading import read_instances, read_values
 
 
 def reads_alike(key: AnswerKey, item: Item) -> bool:
@@ -54,7 +56,7 @@ def quizzes_to_regrade(question: Question) -> list[Quiz]:
     ]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Essay:
     attempt: Attempt
     item: Item
@@ -81,7 +83,7 @@ class EssayQueue:
         marks, labels = marks_by_hand(Mark.objects.filter(attempt__in=waiting)), dict[UUID, str]()
         self.piles: dict[UUID, EssayPile] = {}
         self.waiting = self.ready = 0
-        for attempt in waiting.select_related("learner").order_by("finished_at", "pk"):
+        for attempt in read_instances(waiting.order_by("finished_at", "pk"), "version", "learner", "unmarked", "given"):
             sheet, is_ready = sheet_of(attempt.version_id), True
             for index in attempt.unmarked:
                 item = sheet.askable[index]
@@ -122,13 +124,19 @@ def unmatched_answers(quiz: Quiz) -> list[Unmatched]:
             if reads_alike(bank[item.question_id].key, item) and item.type.is_typed
         ]
     spellings: dict[UUID, dict[tuple[int, str], Counter[str]]] = {pk: {} for pk in bank}
-    for version, given in rows.filter(version__in=[pk for pk in typed if typed[pk]]).values_list("version", "given"):
+    responses = read_values(rows.filter(version__in=[pk for pk in typed if typed[pk]]), "version", "given")
+    # A class gives the same few answers many times over, and each is judged once.
+    alike_responses: dict[tuple[UUID, str], list[Any]] = defaultdict(list)
+    for version, given in responses:
         for index, pk in typed[version]:
-            key = items[pk].key.data
-            for gap, text in [] if given[index] is None else items[pk].type.unmatched(key, given[index]):
-                rules = key["gaps"][gap] if "gaps" in key else key
-                alike = text if rules.get("exact") else comparable(text, case_matters=rules.get("case_matters", False))
-                spellings[pk].setdefault((gap, alike), Counter())[text] += 1
+            if given[index] is not None:
+                alike_responses[pk, repr(given[index])].append(given[index])
+    for (pk, _written), same in alike_responses.items():
+        key = items[pk].key.data
+        for gap, text in items[pk].type.unmatched(key, same[0]):
+            rules = key["gaps"][gap] if "gaps" in key else key
+            alike = text if rules.get("exact") else comparable(text, case_matters=rules.get("case_matters", False))
+            spellings[pk].setdefault((gap, alike), Counter())[text] += len(same)
     found = []
     for pk, groups in spellings.items():
         variants = [Variant(gap, texts.most_common(1)[0][0], texts.total()) for (gap, _), texts in groups.items()]

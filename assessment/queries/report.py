@@ -1,6 +1,6 @@
 """The group report: who stands where, and what the class needs."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -10,28 +10,32 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from assessment.models import Attempt, Quiz
-from assessment.queries.attempts import attempts_in, counting, points_of
+from assessment.models.attempts import AttemptQuerySet
+from assessment.queries.attempts import RANKED, attempts_in, counting, points_of
 from assessment.queries.items import Item
 from assessment.queries.labels import labels_of, topics_of
 from assessment.queries.sheets import restate, sheet_of, trained_of
 from assessment.routing.estimates import Share, estimate_class
 from assessment.routing.interface import Points
 from eduadapt.admission.numbers import whole_number
+from eduadapt.bulk_reading import read_instances, read_values
 from eduadapt.courses.models import Enrolment, Result, Topic
 from eduadapt.courses.queries.assignments import Audience
-from eduadapt.courses.queries.students import student_numbers
 
 PAST_STUDENTS = "past"
+_REPORTED = (
+    *("model", "taken_as", "confidence", "is_exact", "is_unsure", "is_late", "finished_at"),
+    *("points", "trial_points", "asked", "timings"),
+)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Entry:
     """One student's line."""
 
     learner_id: UUID
     name: str
     attempt: Attempt | None
-    number: str = ""
     group: str = ""
     due_at: datetime | None = None
     is_excused: bool = False
@@ -117,34 +121,33 @@ class Report:
         self.entries = [] if selection == PAST_STUDENTS else self._enrolled()
         if self.has_past_students and (selection == PAST_STUDENTS or not (selection or self.entries)):
             self.selection = PAST_STUDENTS
-            found = counting(past.select_related("learner").without_answers(), quiz.counted).values()
-            self.entries = [Entry(each.learner_id, each.learner.name, each, group=_("Past students")) for each in found]
+            found, group = self._counted(past), _("Past students")
+            names = dict(read_values(past, "learner", "learner__name"))
+            self.entries = [Entry(learner, names.get(learner, ""), each, group) for learner, each in found.items()]
         self.entries.sort(key=lambda entry: (entry.group, entry.name.casefold()))
+
+    def _counted(self, attempts: AttemptQuerySet) -> dict[UUID, Attempt]:
+        return counting(read_instances(attempts, *RANKED, *_REPORTED), self.quiz.counted)
 
     def _enrolled(self) -> list[Entry]:
         activity = self.quiz.activity
         enrolments = Enrolment.objects.filter(course=activity.course_id, status=Enrolment.Status.ACTIVE)
         if (group_id := whole_number(self.selection)) is not None:
             enrolments = enrolments.filter(group=group_id)
-        theirs = attempts_in(self.quiz).filter(learner__in=enrolments.values("learner"))
-        attempts = counting(theirs.defer("given", "plays"), self.quiz.counted)
-        audience, numbers = Audience(activity.assignments.all()), student_numbers(activity.course)
-        latest: dict[UUID, str] = dict(activity.results.order_by("known_at", "pk").values_list("learner", "status"))
+        attempts = self._counted(attempts_in(self.quiz).filter(learner__in=enrolments.values("learner")))
+        audience = Audience(read_instances(activity.assignments.all(), "learner", "group", "due_at"))
+        ever_excused = activity.results.filter(status=Result.Status.EXCUSED).values("learner")
+        history = activity.results.filter(learner__in=ever_excused).order_by("known_at", "pk")
+        latest = dict(read_values(history, "learner", "status"))
+        excused = {learner for learner, status in latest.items() if status == Result.Status.EXCUSED}
         entries = []
-        for learner, name, group_id, group in enrolments.values_list(
-            "learner", "learner__name", "group", "group__name"
+        for learner, name, group_id, group in read_values(
+            enrolments, "learner", "learner__name", "group", "group__name"
         ):
-            assignment = audience.assignment_of(learner, group_id)
-            if assignment or learner in attempts:
-                due_at, is_excused = (
-                    assignment.due_at if assignment else None,
-                    latest.get(learner) == Result.Status.EXCUSED,
-                )
-                entries.append(
-                    Entry(
-                        learner, name, attempts.get(learner), numbers.get(learner, ""), group or "", due_at, is_excused
-                    )
-                )
+            assignment, attempt = audience.assignment_of(learner, group_id), attempts.get(learner)
+            if assignment or attempt:
+                due_at = assignment.due_at if assignment else None
+                entries.append(Entry(learner, name, attempt, group or "", due_at, learner in excused))
         return entries
 
     @cached_property
@@ -166,16 +169,21 @@ class Report:
     @cached_property
     def band_names(self) -> list[str]:
         """The current bands, then any that only earlier versions had."""
-        return list(dict.fromkeys([band.name for band in self.sheet.bands] + [entry.band for entry in self.placed]))
+        given = [band for tally in self._tallies.values() for band in tally if band]
+        return list(dict.fromkeys([band.name for band in self.sheet.bands] + given))
+
+    @cached_property
+    def _tallies(self) -> dict[str, Counter[str]]:
+        tallies: dict[str, Counter[str]] = defaultdict(Counter)
+        for (group, band), count in Counter((entry.group, entry.band) for entry in self.entries).items():
+            tallies[group or _("No group")][band] += count
+        return tallies
 
     @cached_property
     def groups(self) -> list[GroupBands]:
-        tallies: dict[str, Counter[str]] = {}
-        for entry in self.entries:
-            tallies.setdefault(entry.group or _("No group"), Counter())[entry.band] += 1
-        named = list(tallies.items())
+        named = list(self._tallies.items())
         if len(named) > 1:
-            named.append((_("All"), sum(tallies.values(), Counter())))
+            named.append((_("All"), sum(self._tallies.values(), Counter())))
         return [GroupBands(name, [(band, tally[band]) for band in self.band_names], tally[""]) for name, tally in named]
 
     @cached_property
@@ -231,9 +239,9 @@ class Report:
     @cached_property
     def time_saved(self) -> TimeSaved | None:
         """Value the unasked questions at each student's own pace."""
-        adaptive = [each for each in self._finished if each.model_id and each.answers]
-        if not adaptive:
+        paces = [(len(each.answers), len(each.points), each.seconds) for each in self._finished if each.model_id]
+        if not (adaptive := [pace for pace in paces if pace[0]]):
             return None
-        asked, length = np.array([(len(each.answers), len(each.points)) for each in adaptive]).T
-        minutes = (length - asked) * np.array([each.seconds for each in adaptive]) / asked / 60
+        asked, length, seconds = np.array(adaptive).T
+        minutes = (length - asked) * seconds / asked / 60
         return TimeSaved(len(adaptive), asked.mean(), length.mean(), minutes.mean(), minutes.sum())

@@ -13,6 +13,7 @@ from assessment.routing.comparison import MINIMUM_TO_COMPARE
 from assessment.routing.exposure import Exposure
 from assessment.routing.interface import Grouping
 from assessment.routing.ranges import wilson_range
+from eduadapt.bulk_reading import read_values
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def _stopped(quiz: Quiz, method: str) -> QuerySet[Attempt]:
 def routes_of(quiz: Quiz, sheet: Sheet, method: str) -> Routes | None:
     """Practice counts too, since it shows questions just the same. Questions on trial do not."""
     routes, lengths = [], []
-    for version, asked, stop in _stopped(quiz, method).values_list("version", "asked", "stopped_after"):
+    for version, asked, stop in read_values(_stopped(quiz, method), "version", "asked", "stopped_after"):
         items = sheet_of(version).items
         questions = [items[index].question_id for index in asked[:stop] if index < len(items)]
         places = (sheet.index_of.get(question, len(sheet.items)) for question in questions)

@@ -37,7 +37,8 @@ def orders_of(study: Study) -> dict[str, str]:
 
 
 def not_randomised_in(study: Study) -> list[Participant]:
-    return [each for each in progress_in(study) if each.allocation and each.allocation.how not in DRAWN]
+    ever = set(study.allocations.exclude(how__in=DRAWN).values_list("learner", flat=True))
+    return [each for each in progress_in(study, ever) if each.allocation and each.allocation.how not in DRAWN]
 
 
 def smallest_group_for(user: Visitor, study: Study) -> int:

@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
 from eduadapt.accounts.models import Learner
+from eduadapt.bulk_reading import read_instances, read_values
 from eduadapt.courses.models import Assignment, Enrolment, Group, Result
 from eduadapt.courses.queries.assignments import Audience
 from eduadapt.courses.queries.work import FINISHED, UNSETTLED
@@ -18,6 +21,7 @@ from sequences.queries.traits import levels_of
 Stage = ImportedScore.Stage
 # Beyond this many students, reading the whole class is simpler than naming them.
 MOST_NAMED = 500
+_ALLOCATED = ("learner", "group", "how", "chances", "created_at")
 
 
 class Step(TextChoices):
@@ -29,6 +33,15 @@ class Step(TextChoices):
     DONE = "done", _("Finished")
 
 
+class Outcome(NamedTuple):
+    """What a study reads of a result."""
+
+    status: str
+    score: float | None
+    out_of: float | None
+    is_exact: bool
+
+
 @dataclass
 class Participant:
     study: Study
@@ -36,7 +49,7 @@ class Participant:
     assignment: Assignment | None  # of the study; None for one who holds a handout and has since left it
     allocation: Allocation | None  # the latest
     units_done: set[int]  # their numbers
-    results: dict[UUID | None, Result]  # the latest, by activity
+    results: dict[UUID | None, Outcome]  # the latest, by activity
     imported: dict[str, float]  # per cent, by stage
     levels: dict[str, str] = field(default_factory=dict)  # by the name of each of the study's traits that is known
 
@@ -52,7 +65,7 @@ class Participant:
     def group(self) -> Group | None:
         return self.enrolment.group
 
-    @property
+    @cached_property
     def pretest(self) -> float | None:
         """In per cent."""
         return self.imported.get(Stage.PRETEST, self._percent(self.study.pretest_id))
@@ -70,7 +83,7 @@ class Participant:
     def posttest_is_estimate(self) -> bool:
         return Stage.POSTTEST not in self.imported and self._is_estimate(self.study.posttest_id)
 
-    @property
+    @cached_property
     def has_taken_posttest(self) -> bool:
         """True also while it waits to be marked."""
         result = self.results.get(self.study.posttest_id)
@@ -92,7 +105,7 @@ class Participant:
     def is_done(self) -> bool:
         return self.step == Step.DONE
 
-    @property
+    @cached_property
     def step(self) -> Step:
         # Students who work on paper reach the posttest without ticking off their units.
         if self.has_taken_posttest:
@@ -132,37 +145,47 @@ def participants_of(study: Study) -> list[Participant]:
     """
     participants, levels = progress_in(study), levels_of(study.traits.all())
     for each in participants:
-        each.levels = levels.get(each.learner.pk, {})
+        each.levels = levels.get(each.enrolment.learner_id, {})
     return participants
 
 
 def progress_in(study: Study, learner_ids: Collection[UUID] | None = None) -> list[Participant]:
     """The participants among these students, or all, without their levels."""
     named = {"learner__in": learner_ids} if learner_ids is not None and len(learner_ids) <= MOST_NAMED else {}
-    handouts = study.handouts.in_bulk()
-    allocations = {each.learner_id: each for each in study.allocations.filter(**named).order_by("created_at", "pk")}
-    for allocation in allocations.values():
-        allocation.handout = handouts[allocation.handout_id]
+    given = study.allocations.filter(**named).order_by("created_at", "pk")
+    allocations = {
+        each.learner_id: each for each in read_instances(given, *_ALLOCATED, handout=study.handouts.in_bulk())
+    }
     done: dict[UUID, set[int]] = defaultdict(set)
-    for learner, number in Completion.objects.filter(unit__study=study, **named).values_list("learner", "unit__number"):
+    for learner, number in read_values(
+        Completion.objects.filter(unit__study=study, **named), "learner", "unit__number"
+    ):
         done[learner].add(number)
-    results: dict[UUID, dict[UUID | None, Result]] = defaultdict(dict)
+    results: dict[UUID, dict[UUID | None, Outcome]] = defaultdict(dict)
     activities = [study.pk, study.questionnaire_id, study.pretest_id, study.posttest_id]
-    for result in Result.objects.filter(activity__in=activities, **named).order_by("known_at", "pk"):
-        results[result.learner_id][result.activity_id] = result
+    history = Result.objects.filter(activity__in=activities, **named).order_by("known_at", "pk")
+    for row in read_values(history, "learner", "activity", *Outcome._fields):
+        results[row[0]][row[1]] = Outcome._make(row[2:])
     imported: dict[UUID, dict[str, float]] = defaultdict(dict)
     scores = study.scores.filter(**named).order_by("created_at", "pk")
-    for learner, stage, percent in scores.values_list("learner", "stage", "percent"):
+    for learner, stage, percent in read_values(scores, "learner", "stage", "percent"):
         imported[learner][stage] = percent
 
     assignments = list(Assignment.objects.filter(activity=study.pk))
     audience = Audience(assignments or ([] if study.handed_out_at else [Assignment()]))
-    enrolments = Enrolment.objects.filter(course=study.activity.course_id, **named).select_related("learner", "group")
     participants = []
-    for enrolment in enrolments:
+    for enrolment in _enrolments(study, named):
         learner, is_active = enrolment.learner_id, enrolment.status == Enrolment.Status.ACTIVE
         assignment = audience.assignment_of(learner, enrolment.group_id) if is_active else None
         if assignment or learner in allocations:
             records = (allocations.get(learner), done[learner], results[learner], imported[learner])
             participants.append(Participant(study, enrolment, assignment, *records))
-    return sorted(participants, key=lambda each: (each.name.casefold(), each.learner.pk))
+    return sorted(participants, key=lambda each: (each.name.casefold(), each.enrolment.learner_id))
+
+
+def _enrolments(study: Study, named: dict[str, Collection[UUID]]) -> list[Enrolment]:
+    course_id = study.activity.course_id
+    enrolments = Enrolment.objects.filter(course=course_id, **named)
+    learners = read_instances(Learner.objects.filter(pk__in=enrolments.values("learner")), "name")
+    groups = Group.objects.filter(course=course_id).in_bulk()
+    return read_instances(enrolments, "course", "status", learner={each.pk: each for each in learners}, group=groups)
