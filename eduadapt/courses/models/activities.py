@@ -85,7 +85,10 @@ class Result(AppendOnly):
     class Meta:
         # These stand in for the foreign keys' own, and answer questions about a whole course without reading a row.
         indexes = [
-            models.Index(fields=["activity", "learner", "known_at", "status"], name="results_by_activity"),
+            models.Index(
+                fields=["activity", "learner", "known_at", "id", "status", "score", "out_of", "is_exact"],
+                name="results_by_activity",
+            ),
             models.Index(fields=["learner", "activity"], name="results_by_learner"),
         ]
 
