@@ -9,20 +9,18 @@ under a row named KEY. Its questions are taken to be sound, so every fault flag 
 
 import argparse
 import csv
-import os
-import tempfile
 import tracemalloc
 from dataclasses import dataclass, replace
 from pathlib import Path
 from time import process_time
 from typing import Self
 
-import django
 import numpy as np
 
 from assessment.analysis import analyse
 from assessment.analysis.answers import Answers, Array, Picks
 from assessment.analysis.flags import LEAST_LOADING, Flag, Kind
+from benchmarks.measuring import new_course, new_site
 
 CLASS_SIZES = (28, 100, 600)
 OPTIONS = 4
@@ -142,8 +140,6 @@ def flags(name: str, population: Population, count: int) -> None:
 
 def speed() -> None:
     """Time the page and the exports on a throwaway database, in CPU time."""
-    from django.core.management import call_command
-    from django.test import Client
     from django.urls import reverse
     from django.utils import timezone
 
@@ -152,14 +148,9 @@ def speed() -> None:
     from assessment.question_types.choice import single_key
     from assessment.services.questions import create_question
     from assessment.services.quizzes import add_questions, create_quiz
-    from eduadapt.accounts.models import Learner, User
-    from eduadapt.courses.models import Course
+    from eduadapt.accounts.models import Learner
 
-    call_command("migrate", verbosity=0)
-    teacher, course = User.objects.create(username="teacher", is_teacher=True), Course.objects.create(title="Speed")
-    course.teachers.add(teacher)
-    client = Client(headers={"host": "localhost"})
-    client.force_login(teacher)
+    course, client = new_course()
     content = {"options": [f"Option {place}" for place in range(OPTIONS)], "shuffle": True}
     for students, questions in SPEED_SIZES:
         quiz = create_quiz(course, title="Speed")
@@ -195,10 +186,7 @@ def main() -> None:
     parser.add_argument("--classes", type=int, default=1000, help="of the smallest size; a quarter as many of the rest")
     options = parser.parse_intermixed_args()
     if options.measure == "speed":
-        with tempfile.TemporaryDirectory() as home:
-            os.environ.pop("DATABASE_URL", None)
-            os.environ.update(DJANGO_SETTINGS_MODULE="eduadapt.settings", EDUADAPT_HOME=home)
-            django.setup()
+        with new_site():
             speed()
         return
     populations = [(path.name, Population.read(path)) for path in options.tables] or [

@@ -11,13 +11,12 @@ Set OPENBLAS_NUM_THREADS=1, as the product does.
 
 import argparse
 import json
-import resource
 from dataclasses import dataclass
-from time import process_time
 from typing import Self
 
 import numpy as np
 
+from benchmarks.measuring import peak_mb, timed
 from eduadapt.trees.examples import Floats, Indices
 from sequences.experiments import Rule, Student, Trial, Verdict, analyse, assign, weigh_evidence
 from sequences.experiments.rules import Case
@@ -177,9 +176,8 @@ def speed(count: int) -> None:
     random = np.random.default_rng(0)
     world = World.of("every cell", 24, random, traits=12)
     students = world.study(count + CLASS_SIZE, random)[:count]
-    start = process_time()
-    stored = json.dumps(analyse(Trial.from_students(students)).to_json())
-    seconds, peak = process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    seconds, stored = timed(lambda: json.dumps(analyse(Trial.from_students(students)).to_json()))
+    peak = peak_mb()
     print(f"{count} students, 24 handouts, 12 traits, both methods: {seconds:.1f} s of CPU, {peak:.0f} MB at the peak,")
     print(f"{len(stored) / 1e6:.1f} MB stored")
 

@@ -9,11 +9,11 @@ Set OPENBLAS_NUM_THREADS=1, as the product does.
 
 import argparse
 import json
-import resource
 from time import process_time
 
 import numpy as np
 
+from benchmarks.measuring import peak_mb
 from eduadapt.portraits.prediction import Cell, Inputs, Method, Options
 from eduadapt.portraits.prediction.inputs import Flags
 from eduadapt.portraits.prediction.models import to_chance
@@ -53,7 +53,7 @@ def speed(students: int, facts: int, histories: int) -> None:
     start = process_time()
     training = train(Inputs.from_columns(columns), passed.tolist())
     stored = json.dumps(training.predictor.to_json())
-    seconds, peak = process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    seconds, peak = process_time() - start, peak_mb()
     print(f"{students} students, {facts} facts, every method and the report: {seconds:.1f} s of CPU, {peak:.0f} MB")
     current, start = Inputs.from_columns({name: cells[:3000] for name, cells in columns.items()}), process_time()
     training.predictor.reasons(current)

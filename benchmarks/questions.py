@@ -1,6 +1,6 @@
 """Import a simulated bank through the real pages and job, on SQLite, and report time and memory.
 
-    python benchmarks/questions.py [--questions 5000] [--formats gift,moodle,canvas,spreadsheet]
+    python -m benchmarks.questions [--questions 5000] [--formats gift,moodle,canvas,spreadsheet]
 
 Each format runs in a process of its own, with a new database. Memory is that process's peak, pages and job together.
 While the job runs, another connection writes as a student's answer would, and its longest wait is reported.
@@ -8,22 +8,19 @@ While the job runs, another connection writes as a student's answer would, and i
 
 import argparse
 import io
-import os
 import random
-import resource
 import sqlite3
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from html import escape
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+from benchmarks.measuring import new_course, new_site, peak_mb
+
 FILENAMES = {"gift": "bank.gift", "moodle": "bank.xml", "canvas": "bank.zip", "spreadsheet": "bank.csv"}
 WORDS = ["angle", "cell", "force", "ratio", "orbit", "acid", "verb", "river", "prime", "energy", "treaty", "graph"]
 PER_QUIZ = 100
@@ -119,24 +116,14 @@ def another_writer(database: str) -> Iterator[list[float]]:
 
 
 def measure(name: str, count: int) -> None:
-    import django
-
-    django.setup()
     from django.conf import settings
     from django.core.files.uploadedfile import SimpleUploadedFile
-    from django.core.management import call_command
-    from django.test import Client
     from django.urls import reverse
 
-    from eduadapt.accounts.models import User
-    from eduadapt.courses.models import Course
     from eduadapt.jobs.running import run_waiting_jobs
 
-    call_command("migrate", verbosity=0)
-    teacher, course = User.objects.create(username="teacher"), Course.objects.create(title="Benchmark")
-    course.teachers.add(teacher)
-    client, address = Client(headers={"host": "localhost"}), reverse("assessment:import_questions", args=[course.pk])
-    client.force_login(teacher)
+    course, client = new_course()
+    address = reverse("assessment:import_questions", args=[course.pk])
     client.get(address)
     file = SimpleUploadedFile(FILENAMES[name], WRITERS[name](simulated(count)))
 
@@ -152,9 +139,8 @@ def measure(name: str, count: int) -> None:
     end, processor = time.perf_counter(), time.process_time() - processor
     if course.questions.count() != count:
         sys.exit(f"{name}: only {course.questions.count()} of {count} questions arrived")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
     figures = [read - start, paged - read, end - paged, end - start, processor, max(waits)]
-    print(f"{name:12}{count:10}", *(f"{each:9.2f}" for each in figures), f"{peak:9.0f}", flush=True)
+    print(f"{name:12}{count:10}", *(f"{each:9.2f}" for each in figures), f"{peak_mb():9.0f}", flush=True)
 
 
 def main() -> None:
@@ -164,16 +150,14 @@ def main() -> None:
     parser.add_argument("--here", choices=WRITERS, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.here:
-        measure(options.here, options.questions)
+        with new_site():
+            measure(options.here, options.questions)
         return
     headings = ["preview s", "page s", "job s", "total s", "CPU s", "wait s", "peak MB"]
     print(f"{'format':12}{'questions':>10}", *(f"{each:>9}" for each in headings), flush=True)
-    inherited = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "EDUADAPT_URL")}
     for name in options.formats.split(","):
-        with tempfile.TemporaryDirectory() as home:
-            own = {"EDUADAPT_HOME": home, "DJANGO_SETTINGS_MODULE": "eduadapt.settings", "PYTHONPATH": str(ROOT)}
-            command = [sys.executable, __file__, "--here", name, "--questions", str(options.questions)]
-            subprocess.run(command, env=inherited | own, check=True)
+        command = [sys.executable, "-m", "benchmarks.questions", "--here", name, "--questions", str(options.questions)]
+        subprocess.run(command, check=True)
 
 
 if __name__ == "__main__":

@@ -8,18 +8,16 @@ through Django's whole stack, without a socket. Set OPENBLAS_NUM_THREADS=1, as t
 
 import argparse
 import json
-import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
 from functools import partial
 from statistics import median
-from time import perf_counter, process_time
+from time import perf_counter
 
-import django
 import numpy as np
 
+from benchmarks.measuring import new_site, timed
 from benchmarks.topics import simulate
 
 SUBJECTS, VISITS, OWN_RATINGS = 50, 30, 150
@@ -32,14 +30,12 @@ print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0], sum(resour
 
 
 def cpu_ms(action: Callable[[], object]) -> float:
-    started = process_time()
-    outcome = action()
+    seconds, outcome = timed(action)
     assert getattr(outcome, "status_code", 200) in (200, 302)
-    return round(1000 * (process_time() - started), 1)
+    return round(1000 * seconds, 1)
 
 
 def measure(documents: int, words: int, students: int, ratings: int, method: str) -> dict[str, object]:
-    from django.core.management import call_command
     from django.test import Client
     from django.urls import reverse
 
@@ -52,7 +48,6 @@ def measure(documents: int, words: int, students: int, ratings: int, method: str
     from feedback.services.learning import retrain
     from feedback.texts.plain import Text
 
-    call_command("migrate", verbosity=0)
     course, user = Course.objects.create(title="Speed"), User.objects.create(username="reader")
     library = Library.objects.create(course=course, method=method)
     texts, subjects = simulate(documents + 2, words, SUBJECTS)
@@ -106,10 +101,7 @@ def main() -> None:
         parser.add_argument(f"--{name}", type=int, default=default)
     parser.add_argument("--method", choices=["shared", "network"], default="shared")
     options = vars(parser.parse_args())
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.pop("DATABASE_URL", None)
-        os.environ.update(EDUADAPT_HOME=home, DJANGO_SETTINGS_MODULE="eduadapt.settings")
-        django.setup()
+    with new_site():
         print(json.dumps(options | measure(**options), indent=2))
 
 

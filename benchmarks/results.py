@@ -1,6 +1,6 @@
 """Time the upload and export of simulated results, through the pages and worker of a real `eduadapt serve`.
 
-    python benchmarks/results.py [--students 10000] [--questions 100] [KIND ...]
+    python -m benchmarks.results [--students 10000] [--questions 100] [KIND ...]
 
 Each kind of file gets a new site on SQLite. Times run from sending the file until it is saved. CPU time and peak
 memory are read from /proc, so this needs Linux.
@@ -11,10 +11,7 @@ import csv
 import io
 import os
 import re
-import signal
-import socket
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -29,17 +26,14 @@ from urllib.response import addinfourl
 import numpy as np
 from numpy.typing import NDArray
 
-MANAGE = [sys.executable, str(Path(__file__).resolve().parent.parent / "manage.py")]
+from benchmarks.site.processes import EDUADAPT, environment
+from benchmarks.site.servers import serving
+
 SET_UP = """
 from django.conf import settings
-from django.test import Client
 from assessment.services.quizzes import create_quiz
-from eduadapt.accounts.models import User
-from eduadapt.courses.models import Course
-teacher, course = User.objects.create(username="teacher", is_teacher=True), Course.objects.create(title="Speed")
-course.teachers.add(teacher)
-client = Client()
-client.force_login(teacher)
+from benchmarks.measuring import new_course
+course, client = new_course()
 cookie = client.cookies[settings.SESSION_COOKIE_NAME]
 print(create_quiz(course, title="Speed").pk, cookie.key, cookie.value)
 """
@@ -150,21 +144,10 @@ class Site:
 
 @contextmanager
 def new_site() -> Iterator[Site]:
-    with tempfile.TemporaryDirectory() as home, socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-        probe.close()
-        own = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
-        env = own | {"EDUADAPT_HOME": home}
-        command = [*MANAGE, "serve", "--port", str(port), "--processes", "1"]
-        with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                next(line for line in server.stdout or () if "is running" in line)
-                made = subprocess.check_output([*MANAGE, "shell", "-v0", "-c", SET_UP], env=env, text=True)
-                quiz, name, value = made.split()
-                yield Site(port, server.pid, quiz, f"{name}={value}")
-            finally:
-                server.send_signal(signal.SIGTERM)
+    with tempfile.TemporaryDirectory() as home, serving(environment(Path(home)), processes=1) as site:
+        made = subprocess.check_output([*EDUADAPT, "shell", "-v0", "-c", SET_UP], env=site.env, text=True)
+        quiz, name, value = made.split()
+        yield Site(site.port, site.server.process.pid, quiz, f"{name}={value}")
 
 
 def upload(site: Site, file: bytes) -> str:

@@ -6,19 +6,10 @@ Pages are called through Django's test client, on a new SQLite database, and the
 """
 
 import argparse
-import os
 import random
-import resource
-import tempfile
-import time
 from collections.abc import Callable
-from typing import Any
 
-
-def cpu(work: Callable[[], Any]) -> tuple[float, Any]:
-    start = time.process_time()
-    outcome = work()
-    return time.process_time() - start, outcome
+from benchmarks.measuring import new_course, new_site, peak_mb, timed
 
 
 def simulated_file(students: int, columns: int) -> bytes:
@@ -35,18 +26,6 @@ def simulated_file(students: int, columns: int) -> bytes:
     return "\n".join(lines).encode()
 
 
-def new_course() -> tuple[Any, Any]:
-    from django.test import Client
-
-    from eduadapt.accounts.models import User
-    from eduadapt.courses.models import Course
-
-    course, client = Course.objects.create(title="Speed"), Client(SERVER_NAME="localhost")
-    course.teachers.add(teacher := User.objects.create(username=str(course.pk), is_teacher=True))
-    client.force_login(teacher)
-    return course, client
-
-
 def time_import(about: str, students: int, columns: int) -> str:
     from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -57,17 +36,16 @@ def time_import(about: str, students: int, columns: int) -> str:
 
     course, client = new_course()
     sent = {"about": about, "file": SimpleUploadedFile("facts.csv", simulated_file(students, columns))}
-    previewing, page = cpu(lambda: client.post(f"/courses/{course.pk}/tables/", sent, follow=True))
+    previewing, page = timed(lambda: client.post(f"/courses/{course.pk}/tables/", sent, follow=True))
     answers = {f"keep-{at}": "on" for at in range(columns + 1)}
     answers |= {"when": "0"} if about == "past" else {"when": "2020-01-01", "add": "on"}
-    confirming, _page = cpu(lambda: client.post(page.request["PATH_INFO"], answers))
+    confirming, _page = timed(lambda: client.post(page.request["PATH_INFO"], answers))
     jobs = Job.objects.filter(kind=IMPORT_TABLES, subject=course.pk)
     jobs.update(state=Job.State.RUNNING, seat=str(course.pk))
-    working, _none = cpu(lambda: import_tables(Run(jobs.get())))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    working, _none = timed(lambda: import_tables(Run(jobs.get())))
     return (
         f"{tables_of(course).get().students} students ({about}) × {columns}: preview {previewing:.2f} s, "
-        f"confirm {confirming:.2f} s, worker {working:.2f} s; peak so far {peak:.0f} MB"
+        f"confirm {confirming:.2f} s, worker {working:.2f} s; peak so far {peak_mb():.0f} MB"
     )
 
 
@@ -76,14 +54,7 @@ def main() -> None:
     parser.add_argument("--past", type=int, default=30_000)
     parser.add_argument("--columns", type=int, default=50)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.pop("DATABASE_URL", None)
-        os.environ |= {"EDUADAPT_HOME": home, "DJANGO_SETTINGS_MODULE": "eduadapt.settings"}
-        import django
-        from django.core.management import call_command
-
-        django.setup()
-        call_command("migrate", verbosity=0)
+    with new_site():
         for about, students in (("class", 300), ("class", 3000), ("past", options.past)):
             print(time_import(about, students, options.columns), flush=True)
 

@@ -7,13 +7,13 @@ Set OPENBLAS_NUM_THREADS=1, as the product does.
 
 import argparse
 import json
-import resource
 from time import process_time
 
 import numpy as np
 from sklearn.metrics import normalized_mutual_info_score
 from wordfreq import top_n_list
 
+from benchmarks.measuring import peak_mb
 from feedback.topics import TopicModel
 from feedback.topics.inference import infer
 from feedback.topics.training import fit
@@ -53,7 +53,7 @@ def main() -> None:
     figures = {
         "training, CPU s": round(trained - started, 1),
         "loading the model and placing a new document, CPU ms": round(1000 * (process_time() - saved)),
-        "peak memory, MB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
+        "peak memory, MB": int(peak_mb()),
         "stored model, kB": len(stored) // 1024,
         "topics": model.topics,
         "normalised mutual information": round(normalized_mutual_info_score(subjects[:size], mixtures.argmax(1)), 3),

@@ -8,19 +8,16 @@ student has 40 subjects over 8 terms, and one in five is still studying. Set OPE
 
 import argparse
 import csv
-import os
-import resource
 import statistics
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
-import django
 import numpy as np
-from django.core.management import call_command
+
+from benchmarks.measuring import new_site, peak_mb
 
 TERMS, REQUIRED, ELECTIVES, CHOICES = 8, 3, 2, 12
 FIELDS = ("MA", "CS", "PH", "EC", "HU")
@@ -53,8 +50,7 @@ def stage(label: str, work: Callable[[], object]) -> float:
     wall, cpu = time.perf_counter(), time.process_time()
     work()
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"{label}: {cpu:.1f} s of CPU ({wall:.1f} s by the clock); peak so far {peak:.0f} MB", flush=True)
+    print(f"{label}: {cpu:.1f} s of CPU ({wall:.1f} s by the clock); peak so far {peak_mb():.0f} MB", flush=True)
     return cpu
 
 
@@ -149,13 +145,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--students", type=int, default=50_000)
     students = parser.parse_args().students
-    with tempfile.TemporaryDirectory() as home:
-        for name in ("DATABASE_URL", "REDIS_URL"):
-            os.environ.pop(name, None)
-        os.environ.update(EDUADAPT_HOME=home, DJANGO_SETTINGS_MODULE="eduadapt.settings")
-        django.setup()
-        call_command("migrate", verbosity=0)
-        file = Path(home) / "transcripts.csv"
+    with new_site() as home:
+        file = home / "transcripts.csv"
         with file.open("w", newline="") as text:
             csv.writer(text).writerows(rows(students))
         measure(students, file)

@@ -8,9 +8,9 @@ parser's if that is higher, and includes the client's copies of what it sends.
 """
 
 import argparse
-import os
 import sys
-import tempfile
+
+from benchmarks.measuring import new_site
 
 
 def main() -> int:
@@ -18,13 +18,7 @@ def main() -> int:
     parser.add_argument("limits", nargs="*", metavar="LIMIT")
     parser.add_argument("--cheap", action="store_true", help="only the cases that CI runs")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as home:
-        for name in [name for name in os.environ if name.startswith(("EDUADAPT_", "DATABASE_URL", "REDIS_URL"))]:
-            del os.environ[name]
-        os.environ |= {"EDUADAPT_HOME": home, "DJANGO_SETTINGS_MODULE": "eduadapt.settings"}
-        import django
-
-        django.setup()
+    with new_site():
         from benchmarks.limits.running import run_all
         from benchmarks.limits.table import CASES
 

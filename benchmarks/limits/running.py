@@ -9,7 +9,6 @@ import signal
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
-from django.core.management import call_command
 from django.db import connection, transaction
 
 from benchmarks.limits.cases import Case, Site, url
@@ -44,10 +43,9 @@ def run_all(cases: list[Case]) -> int:
 
 
 def _prepare() -> None:
-    """Make the database, and load what every case would otherwise load for itself."""
+    """Load what every case would otherwise load for itself."""
     # Django logs a traceback for each of its own limits.
     logging.getLogger("django.security").setLevel(logging.CRITICAL)
-    call_command("migrate", verbosity=0)
     with transaction.atomic():
         site = Site()
         site.get(url("courses:roster", site.course))
