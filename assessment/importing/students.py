@@ -1,6 +1,5 @@
 """Who each row of a results table is about."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -8,6 +7,8 @@ from django.utils.translation import gettext as _
 
 from assessment.importing.cells import WORDS
 from assessment.importing.headings import IDENTIFIERS, LAST_REPORT_HEADING, Identifier, is_about_something_else
+from eduadapt.courses.identifiers import without_zero_decimals
+from eduadapt.courses.names import key
 from eduadapt.tables import Row, Table, TableError, heading_key, quoted
 from eduadapt.tables.numbers import readings
 
@@ -27,7 +28,7 @@ class Student:
     @property
     def identity(self) -> tuple[str, ...]:
         """The same for every attempt of one student in a report."""
-        return (self.own_id,) if self.own_id else tuple(map(_folded, self.codes.values() or self.names))
+        return (self.own_id,) if self.own_id else tuple(map(key, self.codes.values() or self.names))
 
     @property
     def aliases(self) -> list[str]:
@@ -41,7 +42,7 @@ class Student:
 
 def names_students(table: Table) -> bool:
     """Whether a heading says that the rows are students. "Students" heads a count in a sheet of summaries."""
-    return any(key in IDENTIFIERS and key != "students" for key in map(heading_key, table.header))
+    return any(each in IDENTIFIERS and each != "students" for each in map(heading_key, table.header))
 
 
 def find_student_columns(table: Table) -> dict[int, Identifier]:
@@ -59,8 +60,10 @@ def find_student_columns(table: Table) -> dict[int, Identifier]:
 
 def identify(row: Row, columns: dict[int, Identifier]) -> Student:
     filled = {column: kind for column, kind in columns.items() if row.cells[column] not in NOBODY}
-    codes = {column: _as_code(row.cells[column]) for column, kind in filled.items() if kind < Identifier.STUDENT}
-    cells = {kind: _as_code(row.cells[column]) for column, kind in reversed(filled.items())}
+    codes = {
+        column: without_zero_decimals(row.cells[column]) for column, kind in filled.items() if kind < Identifier.STUDENT
+    }
+    cells = {kind: without_zero_decimals(row.cells[column]) for column, kind in reversed(filled.items())}
     if Identifier.FIRST_NAME in cells and Identifier.LAST_NAME not in cells and Identifier.NAME in cells:
         # Beside "First name", "Name" is the surname, unless it already holds both.
         if cells[Identifier.FIRST_NAME] not in cells[Identifier.NAME].replace(",", " ").split():
@@ -79,9 +82,9 @@ def duplicate_problems(table: Table, students: list[Student], *, may_repeat: boo
     by_name: dict[tuple[str, ...], Student] = {}
     problems = []
     for student in students:
-        earlier = [by_code.setdefault((column, _folded(code)), student) for column, code in student.codes.items()]
+        earlier = [by_code.setdefault((column, key(code)), student) for column, code in student.codes.items()]
         if student.names:
-            namesake = by_name.setdefault(tuple(map(_folded, student.names)), student)
+            namesake = by_name.setdefault(tuple(map(key, student.names)), student)
             if not student.codes.keys() & namesake.codes.keys():
                 earlier.append(namesake)
         if not student.label:
@@ -96,22 +99,13 @@ def duplicate_problems(table: Table, students: list[Student], *, may_repeat: boo
 def distinct_labels(students: list[Student]) -> list[str]:
     """What to call each student; namesakes go by all that tells them apart."""
     people = {student.identity: student for student in reversed(students)}
-    uses = Counter(_folded(student.label) for student in people.values())
+    uses = Counter(key(student.label) for student in people.values())
     labels = {}
     for identity, student in people.items():
         others = [alias for alias in student.aliases if alias != student.label] or [student.own_id]
-        is_shared = uses[_folded(student.label)] > 1 and any(others)
+        is_shared = uses[key(student.label)] > 1 and any(others)
         labels[identity] = f"{student.label} ({', '.join(others)})" if is_shared else student.label
     return [labels[student.identity] for student in students]
-
-
-def _as_code(cell: str) -> str:
-    """Student 1001 is still 1001 after a program has written it as 1001.0."""
-    return re.sub(r"^(\d+)[.,]00?$", r"\1", cell)
-
-
-def _folded(text: str) -> str:
-    return " ".join(text.casefold().split())
 
 
 def _could_name_students(cells: list[str]) -> bool:

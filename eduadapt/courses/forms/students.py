@@ -5,8 +5,8 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from eduadapt.accounts.typed_codes import tidied
+from eduadapt.courses.identifiers import has_name_heading
 from eduadapt.courses.models import Course, Enrolment, Group
-from eduadapt.courses.rosters.reading import has_name_heading
 from eduadapt.tables import Row, Table, read_table
 
 

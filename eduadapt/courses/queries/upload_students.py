@@ -8,9 +8,9 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from eduadapt.accounts.models import ExternalId, Learner
+from eduadapt.courses.identifiers import number_key
 from eduadapt.courses.models import Course, Enrolment
 from eduadapt.courses.names import person_key
-from eduadapt.courses.rosters.reading import number_key
 from eduadapt.tables import quoted
 
 LONGEST_LABEL = 150

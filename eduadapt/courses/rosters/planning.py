@@ -9,9 +9,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from eduadapt.accounts.models import ExternalId, User
+from eduadapt.courses.identifiers import number_key
 from eduadapt.courses.models import Course, Enrolment
 from eduadapt.courses.names import are_alike, key, person_key
-from eduadapt.courses.rosters.reading import Listed, Roster, number_key
+from eduadapt.courses.rosters.reading import Listed, Roster
 from eduadapt.tables import TableError, problem
 from eduadapt.tables.errors import quoted
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass, replace
 
@@ -12,41 +11,23 @@ from django.utils.translation import gettext as _
 
 from eduadapt import limits
 from eduadapt.accounts.models import User
+from eduadapt.courses.identifiers import (
+    HEADINGS,
+    NO_NAME,
+    NOT_A_STUDENT,
+    NOTHING,
+    has_name_heading,
+    number_key,
+    plain_number,
+)
 from eduadapt.courses.names import key, person_key, tidy
 from eduadapt.courses.rosters.exports import LONGEST_GROUP, Export, read_export
 from eduadapt.tables import Row, Table, TableError, heading_key
 from eduadapt.tables.errors import quoted
 
-# For each field, the headings that it goes under, the most telling first.
-HEADINGS = {
-    "name": """full name, student name, pupil name, learner name, name, names, display name, student, students, pupil,
-        pupils, learner, nom, nombre, nome, naam, élève, schüler, alumno""",
-    "first": "first name, first names, given name, forename, first, legal forename, vorname, prénom, voornaam, imię",
-    "last": "last name, surname, family name, last, legal surname, nachname, apellidos, achternaam, nazwisko",
-    "number": """student number, student no, student nr, student id, student code, sis user id, id number, sid,
-        pupil id, learner id, admission number, admission no, registration number, matriculation number,
-        matrikelnummer, candidate number, org defined id, upn, identifier, sourced id, user id, id,
-        roll number, roll no""",
-    "username": "username, sis login id, login id, login",
-    "email": "email, email address, student email, mail, e-mail-adresse, courriel, correo",
-    "group": "group, groups, class, section, section name, tutor group, reg group, form, set, klasse, gruppe, classe",
-    "role": "role",
-    "status": "status",
-}
 LONGEST = {"name": 150, "number": 150, "username": 150, "email": 254, "group": LONGEST_GROUP}
-NOTHING = {"-", "–", "NA", "N/A", "n/a", "NULL"}
-# "NA" is also a name, in a list that puts surnames in capitals.
-NO_NAME = NOTHING - {"NA"}
-# What a spreadsheet's number format adds to a whole number.
-ZERO_DECIMALS = re.compile(r"(\d+)[.,]0{1,2}")
-THOUSANDS = re.compile(r"[1-9]\d{0,2}([ ,.'’])\d{3}(\1\d{3})*")
 LIST_MARK = re.compile(r"^(\d+[.)]\s*|\d+\s+|[-–•*]\s+)(?=[^\W\d])")
 STUDENT_ROLES = {"", "student", "studentenrollment", "learner", "pupil"}
-# Rows that gradebooks and class lists put among the students.
-NOT_A_STUDENT = re.compile(
-    r"points possible|(overall |class |group )?average|student, test|total\b.*|(class|group|section|year) \d\S*",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -74,19 +55,6 @@ class Roster:
     def from_bytes(cls, content: bytes, filename: str) -> "Roster":
         students, left_out, doubt = json.loads(content)
         return cls(filename, [Listed(*each) for each in students], left_out, doubt)
-
-
-def has_name_heading(cells: list[str]) -> bool:
-    headings = {heading_key(each) for field in ("name", "first", "last") for each in HEADINGS[field].split(",")}
-    return not headings.isdisjoint(map(heading_key, cells))
-
-
-def number_key(number: str) -> str:
-    """Equal however a spreadsheet has formatted it: it drops leading zeros, and may group the thousands."""
-    number = _plain_number(number)
-    if THOUSANDS.fullmatch(number):
-        number = re.sub(r"\D", "", number)
-    return number.casefold().lstrip("0") or number
 
 
 def read_roster(table: Table, roles: Table | None = None) -> Roster:
@@ -161,11 +129,6 @@ def _cell(field: str, text: str) -> str:
     return "" if text in (NO_NAME if field in ("first", "last") else NOTHING) else tidy(text)
 
 
-def _plain_number(number: str) -> str:
-    number = unicodedata.normalize("NFKC", number).removeprefix("'")
-    return whole[1] if (whole := ZERO_DECIMALS.fullmatch(number)) else number
-
-
 def _listed(row: int, cells: dict[str, str]) -> Listed:
     name, first, last = (LIST_MARK.sub("", cells.get(field, "")) for field in ("name", "first", "last"))
     words = set(name.replace(",", " ").split())
@@ -177,7 +140,7 @@ def _listed(row: int, cells: dict[str, str]) -> Listed:
     return Listed(
         row,
         name,
-        number=_plain_number(cells.get("number", "")),
+        number=plain_number(cells.get("number", "")),
         username=User.normalize_username(cells.get("username", "")),
         email=cells.get("email", "").lower(),
         group=cells.get("group", ""),

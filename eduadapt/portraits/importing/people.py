@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
+from eduadapt.courses.identifiers import HEADINGS, NO_NAME, NOT_A_STUDENT, NOTHING, without_zero_decimals
 from eduadapt.courses.names import tidy
 from eduadapt.courses.queries.upload_students import LONGEST_LABEL, student_key
-from eduadapt.courses.rosters.reading import HEADINGS, NO_NAME, NOT_A_STUDENT, NOTHING, ZERO_DECIMALS
 from eduadapt.tables import Row, Table, heading_key, quoted
 
 CODES = ("number", "username", "email")
@@ -106,7 +106,7 @@ def _find_columns(table: Table) -> dict[str, int]:
 
 def _person(row: Row, columns: dict[str, int]) -> Person:
     cells = {
-        part: tidy(ZERO_DECIMALS.sub(r"\1", cell) if ZERO_DECIMALS.fullmatch(cell) else cell)[:LONGEST_LABEL]
+        part: tidy(without_zero_decimals(cell))[:LONGEST_LABEL]
         for part, place in columns.items()
         if (cell := row.cells[place]) not in (NO_NAME if part in ("first", "last") else NOTHING)
     }
