@@ -15,8 +15,6 @@ from eduadapt.tables import quoted, zips
 
 OUTSIDE = re.compile(r"^/|^[A-Za-z]:|(^|/)\.\.(/|$)")
 ENCRYPTED = 0x1
-# Python cannot bound what the other methods unpack.
-METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 class Archive:
@@ -32,7 +30,7 @@ class Archive:
         path = entry.filename.replace("\\", "/")
         if OUTSIDE.search(path):
             raise FormatError(_("The archive holds a file outside its own folder: %(path)s.") % {"path": quoted(path)})
-        if entry.flag_bits & ENCRYPTED or entry.compress_type not in METHODS:
+        if entry.flag_bits & ENCRYPTED or entry.compress_type not in zips.METHODS:
             raise FormatError(_("The archive has a password or unusual compression. Make it again as a plain zip."))
         if not path.endswith("/") and "__MACOSX/" not in path:
             path = posixpath.normpath(path)

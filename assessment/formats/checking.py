@@ -1,7 +1,6 @@
 """The one check of every question that a reader makes, so that it can be stored, shown and marked."""
 
 import math
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -17,9 +16,8 @@ from assessment.models.questions import LONGEST_NAME
 from assessment.question_types.gap_text import MARKER
 from eduadapt import limits
 from eduadapt.courses.services.naming import NAME_LENGTH
+from eduadapt.tables.writing import NOT_IN_XML
 
-# PostgreSQL refuses the first, and XML, in which questions are exported, all of them.
-UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 LONGEST_REMARK = 500
 
 OPTIONS, CREDITS = {"options": [str], "shuffle": bool}, {"credits": [float], "feedback": [str]}
@@ -86,7 +84,7 @@ def _checked(question: ReadQuestion, name: str) -> tuple[Draft, list[str]]:
 
 
 def _line(text: str, longest: int) -> str:
-    line = " ".join(UNSTORABLE.sub(" ", text).split())
+    line = " ".join(NOT_IN_XML.sub(" ", text).split())
     return line if len(line) <= longest else f"{line[: longest - 1]}…"
 
 
@@ -106,7 +104,7 @@ def _storable(value: Any) -> Any:
             raise QuestionError(
                 _("One of its texts has more than %(limit)d characters.") % {"limit": limits.MAX_TEXT_LENGTH}
             )
-        return UNSTORABLE.sub(" ", value)
+        return NOT_IN_XML.sub(" ", value)
     if isinstance(value, dict):
         return {name: _storable(each) for name, each in value.items()}
     if isinstance(value, list | tuple):

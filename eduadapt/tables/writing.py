@@ -26,7 +26,8 @@ CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
-UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# PostgreSQL refuses the first of these too.
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Where Excel splits at semicolons, a formula could also start after one in the middle of our cell.
 FORMULA_START = re.compile(r'(^(?=\s*[=+\-@])|[;\t\r\n](?="*[=+\-@]))')
 ROWS_MEASURED = 50
@@ -51,7 +52,7 @@ def _as_cell(value: object) -> Cell:
     if value is None or type(value) is int:
         return value
     if isinstance(value, str):
-        return value if value.isprintable() else UNWRITABLE.sub(" ", value)
+        return value if value.isprintable() else NOT_IN_XML.sub(" ", value)
     if isinstance(value, float | Decimal):
         number = float(value)
         if not math.isfinite(number):
@@ -117,7 +118,7 @@ def _sheet_names(titles: Iterable[str]) -> list[str]:
     """Excel allows 31 characters, and no name twice."""
     names: list[str] = []
     for title in titles:
-        name = re.sub(r"[\\/:*?\[\]\s]+", " ", UNWRITABLE.sub(" ", str(title)))[:29].strip("' ") or "Sheet"
+        name = re.sub(r"[\\/:*?\[\]\s]+", " ", NOT_IN_XML.sub(" ", str(title)))[:29].strip("' ") or "Sheet"
         taken = {each.lower() for each in names}
         names.append(
             next(each for each in (f"{name}{number or ''}" for number in count()) if each.lower() not in taken)

@@ -8,6 +8,8 @@ from eduadapt import limits
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 ENTRY_SIGNATURE = b"PK\x01\x02"
+# Python cannot bound what the other methods unpack.
+METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 # What `zipfile` raises when an archive is cut off or damaged.
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowError, ValueError)
 

@@ -3,7 +3,6 @@
 import gzip
 import io
 import re
-import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import PurePosixPath
@@ -33,8 +32,6 @@ GZIP = b"\x1f\x8b"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 # What Windows, macOS and Word leave in a folder.
 CLUTTER = re.compile(r"(^|/)(\.[^./]|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)|/$")
-# Python cannot bound what the other methods unpack.
-METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 def kind_of(name: str, content: bytes) -> str:
@@ -108,7 +105,7 @@ class Reader:
             name = member.filename.replace("\\", "/")
             if CLUTTER.search(name):
                 continue
-            if member.flag_bits & 1 or member.compress_type not in METHODS:
+            if member.flag_bits & 1 or member.compress_type not in zips.METHODS:
                 yield Entry(name, problem=Problem.ENCRYPTED if member.flag_bits & 1 else Problem.DAMAGED)
                 continue
             try:

@@ -18,9 +18,9 @@ from assessment.media_names import REFERENCE
 from assessment.question_types.numbers import number_text
 from eduadapt import limits
 from eduadapt.markup import to_html
+from eduadapt.tables.writing import NOT_IN_XML
 
 MOODLE_TYPES = {"choice": "multichoice", "multiple": "multichoice", "typed": "shortanswer", "gaps": "cloze"}
-NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Moodle shares no file between questions, so a passage with more than this is written once, as a description.
 MOST_BYTES_REPEATED = limits.MEGABYTE // 2
 
