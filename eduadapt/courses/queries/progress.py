@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from django.db.models import Case, Count, Exists, F, Min, OuterRef, Q, Subquery, UUIDField, When
+from django.db.models import Count, F, Min, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from eduadapt import registry
+from eduadapt.bulk_reading import read_values
 from eduadapt.courses.models import Activity, Assignment, Course, Enrolment, Result
 from eduadapt.courses.queries.assignments import Audience
-from eduadapt.courses.queries.work import FINISHED, UNSETTLED
+from eduadapt.courses.queries.latest import LEARNER_AS_TEXT, as_text, latest_results
+from eduadapt.courses.queries.work import FINISHED, Work
 
 Status = Result.Status
-# A group's students stand together, apart from those who were given the activity by name.
-Cohort = tuple[UUID | None, int | None]
 
 
 @dataclass(frozen=True)
@@ -38,25 +38,21 @@ class Progress:
 
 def progress_of(activities: Iterable[Activity]) -> list[Progress]:
     activities = list(activities)
-    enrolled = Enrolment.objects.filter(status=Enrolment.Status.ACTIVE)
-
-    sizes: dict[UUID, Counter[Cohort]] = defaultdict(Counter)
-    in_courses = enrolled.filter(course__in={activity.course_id for activity in activities})
-    for course, group, size in in_courses.values_list("course", "group").annotate(Count("pk")):
-        sizes[course][None, group] = size
-    cohorts = {activity.pk: sizes[activity.course_id].copy() for activity in activities}
-
     assignments: dict[UUID, list[Assignment]] = defaultdict(list)
-    place = enrolled.filter(learner=OuterRef("learner"), course=OuterRef("activity__course"))
     given = Assignment.objects.filter(activity__in=activities).select_related("group").order_by("group__name")
-    for each in given.annotate(is_enrolled=Exists(place), in_group=Subquery(place.values("group"))):
+    for each in given:
         assignments[each.activity_id].append(each)
-        if each.is_enrolled:
-            cohorts[each.activity_id][None, each.in_group] -= 1
-            cohorts[each.activity_id][each.learner_id, each.in_group] = 1
 
-    statuses = _latest_statuses([activity for activity in activities if assignments[activity.pk]])
-    return [_progress(each, assignments[each.pk], cohorts[each.pk], statuses[each.pk]) for each in activities]
+    groups: dict[UUID, dict[str, int | None]] = defaultdict(dict)
+    courses = {activity.course_id for activity in activities if activity.pk in assignments}
+    enrolled = Enrolment.objects.filter(course__in=courses, status=Enrolment.Status.ACTIVE)
+    for course, learner, group in read_values(enrolled, "course", LEARNER_AS_TEXT, "group"):
+        groups[course][learner] = group
+
+    statuses = latest_results(Result.objects.filter(activity__in=list(assignments)), "status")
+    return [
+        _progress(each, assignments[each.pk], groups[each.course_id], statuses.get(each.pk, {})) for each in activities
+    ]
 
 
 def current_work(courses: list[Course]) -> list[Progress]:
@@ -72,48 +68,23 @@ def current_work(courses: list[Course]) -> list[Progress]:
     return progress_of(activities[:6]) if courses else []
 
 
-def _latest_statuses(activities: list[Activity]) -> dict[UUID, dict[Cohort, Counter[str]]]:
-    same = {"activity": OuterRef("activity"), "learner": OuterRef("learner")}
-    later = Q(known_at__gt=OuterRef("known_at")) | Q(known_at=OuterRef("known_at"), pk__gt=OuterRef("pk"))
-    rows = (
-        Result.objects.filter(
-            ~Exists(Result.objects.filter(later, **same)),
-            activity__in=activities,
-            learner__enrolments__course=F("activity__course"),
-            learner__enrolments__status=Enrolment.Status.ACTIVE,
-        )
-        .annotate(
-            by_name=Case(When(Exists(Assignment.objects.filter(**same)), then="learner"), output_field=UUIDField())
-        )
-        .values_list("activity", "by_name", "learner__enrolments__group", "status")
-        .annotate(Count("pk"))
-    )
-    statuses: dict[UUID, dict[Cohort, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
-    for activity, learner, group, status, count in rows:
-        statuses[activity][learner, group][status] = count
-    return statuses
-
-
 def _progress(
-    activity: Activity, assignments: list[Assignment], cohorts: Counter[Cohort], statuses: dict[Cohort, Counter[str]]
+    activity: Activity, assignments: list[Assignment], groups: dict[str, int | None], statuses: dict[str, str]
 ) -> Progress:
-    audience, now = Audience(assignments), timezone.now()
+    """`groups` holds every enrolled student."""
+    audience = Audience(assignments)
+    named = {as_text(each.learner_id): each.learner_id for each in assignments if each.learner_id}
+    # A group's students stand together, apart from those who were given the activity by name.
+    cohorts = map(named.get, groups, groups.values())
     total: Counter[str] = Counter()
-    students = 0
-    for cohort, size in cohorts.items():
-        if assignment := audience.assignment_of(*cohort):
-            known = statuses[cohort]
-            students += size
-            settled = Counter({status: count for status, count in known.items() if status not in UNSETTLED})
-            total += settled
-            if assignment.due_at is None:
-                total[Status.MISSING] += known[Status.MISSING]
-            elif assignment.due_at < now:
-                total[Status.MISSING] += size - settled.total()
+    for (cohort, status), count in Counter(zip(cohorts, map(statuses.get, groups), strict=True)).items():
+        whom = (cohort, None) if isinstance(cohort, UUID) else (None, cohort)
+        if assignment := audience.assignment_of(*whom):
+            total[Work(activity, assignment, Result(status=status) if status else None).state] += count
     return Progress(
         activity,
         _given_to(assignments),
-        expected=students - total[Status.EXCUSED],
+        expected=total.total() - total[Status.EXCUSED],
         finished=sum(total[status] for status in FINISHED),
         late=total[Status.LATE],
         missing=total[Status.MISSING],

@@ -3,24 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import groupby
-from operator import itemgetter
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db import connection
-from django.db.models import Avg, Case, Count, Exists, F, Min, OuterRef, Q, QuerySet, TextField, When
-from django.db.models.functions import Cast, Coalesce, Round
+from django.db.models import Avg, Case, Count, Exists, F, Min, OuterRef, Q, QuerySet, When
+from django.db.models.functions import Coalesce, Round
 
 from eduadapt import registry
 from eduadapt.courses.models import Activity, Assignment, Course, Enrolment, Group, Result
 from eduadapt.courses.queries.assignments import Audience
+from eduadapt.courses.queries.latest import LEARNER_AS_TEXT, as_text, latest_results
 from eduadapt.courses.queries.students import students_of
 from eduadapt.courses.queries.work import FINISHED, UNSETTLED, Work
 
-# Making a UUID for each of thousands of results would cost more than all the rest, so ids are matched as text.
-LEARNER_AS_TEXT = Cast("learner", TextField())
+DIFFERENT_MARKS = 10_000
 
 
 class Student(NamedTuple):
@@ -32,7 +29,8 @@ class Student(NamedTuple):
     group: str | None
 
 
-class Mark(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Mark:
     """How one piece of work stands. Only finished work has more than its state."""
 
     state: str
@@ -43,12 +41,26 @@ class Mark(NamedTuple):
     is_exact: bool = True
     confidence: float | None = None
 
+    @cached_property
+    def share(self) -> float | None:
+        return self.score / self.out_of if self.score is not None and self.out_of else None
+
+
+# Where the work was not given to the student.
+NOT_ASSIGNED = Mark("")
+
+
+@lru_cache(maxsize=DIFFERENT_MARKS)
+def _mark(state: str, *details: Any) -> Mark:
+    """A class has few different marks. Each is made once, and is then known by its identity."""
+    return Mark(state, *details) if state in FINISHED else Mark(state)
+
 
 @dataclass(frozen=True)
 class Gradebook:
     students: list[Student]
     activities: list[Activity]
-    marks: list[tuple[Mark | None, ...]]  # students × activities; None where it was not given to them
+    marks: list[tuple[Mark, ...]]  # students × activities
 
 
 def listed_students(course: Course, *, group: Group | None = None, search: str = "") -> QuerySet[Enrolment]:
@@ -56,29 +68,24 @@ def listed_students(course: Course, *, group: Group | None = None, search: str =
     return students.filter(group=group) if group else students
 
 
-def gradebook_of(course: Course, enrolments: QuerySet[Enrolment], *, with_estimates: bool = False) -> Gradebook:
+def gradebook_of(
+    course: Course, enrolments: QuerySet[Enrolment], *, is_everyone: bool, with_estimates: bool = False
+) -> Gradebook:
     """An estimate has no score, and so no part in a mean, unless that is asked for."""
     fields = ("pk", LEARNER_AS_TEXT, "learner__name", "number", "group", "group__name")
     students = list(map(Student._make, enrolments.values_list(*fields)))
-    activities, theirs = _scored_activities(course), Q(learner__in=enrolments.values("learner"))
+    activities = _scored_activities(course)
     assignments: dict[UUID, list[Assignment]] = defaultdict(list)
-    for assignment in Assignment.objects.filter(Q(learner=None) | theirs, activity__in=activities):
+    for assignment in Assignment.objects.filter(activity__in=activities):
         assignments[assignment.activity_id].append(assignment)
-    latest = _latest(Result.objects.filter(theirs, activity__in=activities), with_estimates) if activities else {}
+    results = Result.objects.filter(activity__in=activities)
+    score = F("score") if with_estimates else Case(When(is_exact=True, then="score"))
+    latest = latest_results(
+        results if is_everyone else results.filter(learner__in=enrolments.values("learner")),
+        *("status", score, "out_of", "band", "band_number", "is_exact", Round("confidence", 2)),
+    )
     columns = [_column(each, assignments[each.pk], latest.get(each.pk, {}), students) for each in activities]
     return Gradebook(students, activities, list(zip(*columns, strict=True)) or [()] * len(students))
-
-
-def _latest(results: QuerySet[Result], with_estimates: bool) -> dict[UUID, dict[str, tuple[Any, ...]]]:
-    """The fields of a `Mark`, by activity and learner."""
-    score = F("score") if with_estimates else Case(When(is_exact=True, then="score"))
-    fields = ("status", score, "out_of", "band", "band_number", "is_exact", Round("confidence", 2))
-    rows = results.values_list(Cast("activity", TextField()), LEARNER_AS_TEXT, *fields)
-    # The ORM's conversions would double the cost, and these are all plain text and numbers.
-    with connection.cursor() as cursor:
-        cursor.execute(*rows.order_by("activity_id", "learner_id", "known_at", "pk").query.sql_with_params())
-        by_activity = groupby(cursor.fetchall(), itemgetter(0))
-    return {UUID(activity): {row[1]: row[2:] for row in own} for activity, own in by_activity}
 
 
 def _scored_activities(course: Course) -> list[Activity]:
@@ -93,32 +100,27 @@ def _scored_activities(course: Course) -> list[Activity]:
 
 def _column(
     activity: Activity, assignments: list[Assignment], results: dict[str, tuple[Any, ...]], students: list[Student]
-) -> list[Mark | None]:
+) -> list[Mark]:
     audience = Audience(assignments)
-    by_name = any(each.learner_id for each in assignments)
-
-    # A class has few different marks, so each is made once.
-    settled: dict[tuple[Any, ...] | None, Mark] = {
-        result: Mark._make(result) if result[0] in FINISHED else Mark(result[0])
-        for result in set(results.values())
-        if result[0] not in UNSETTLED
-    }
+    named = {as_text(each.learner_id): each.learner_id for each in assignments if each.learner_id}
 
     @cache
-    def unsettled(status: str, group_id: int | None, learner: str | None) -> Mark | None:
-        assignment = audience.assignment_of(UUID(learner) if learner else None, group_id)
-        return Mark(Work(activity, assignment, Result(status=status)).state) if assignment else None
+    def unsettled(status: str, learner_id: UUID | None, group_id: int | None) -> Mark:
+        assignment = audience.assignment_of(learner_id, group_id)
+        return _mark(Work(activity, assignment, Result(status=status)).state) if assignment else NOT_ASSIGNED
 
+    untouched = (Result.Status.REOPENED.value,)
     return [
-        settled.get(result := results.get(each.learner))
-        or unsettled(result[0] if result else Result.Status.REOPENED, each.group_id, each.learner if by_name else None)
+        unsettled(result[0], named.get(each.learner), each.group_id)
+        if (result := results.get(each.learner, untouched))[0] in UNSETTLED
+        else _mark(*result)
         for each in students
     ]
 
 
-def mean_percent(marks: Iterable[Mark | None]) -> float | None:
+def mean_percent(marks: Iterable[Mark]) -> float | None:
     """Each scored piece of work counts the same. One without a score is left out, and is never zero."""
-    shares = [mark.score / mark.out_of for mark in marks if mark and mark.score is not None and mark.out_of]
+    shares = [mark.share for mark in marks if mark.share is not None]
     return 100 * sum(shares) / len(shares) if shares else None
 
 

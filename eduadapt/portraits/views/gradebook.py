@@ -1,7 +1,9 @@
 """The gradebook, on a page and as a spreadsheet."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from functools import lru_cache
+from html import escape
 from typing import Literal
 from uuid import UUID
 
@@ -9,16 +11,17 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.urls import reverse
-from django.utils.html import escape
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from eduadapt.addresses import addresses_of
 from eduadapt.courses.models import Activity, Course, Group, Result
 from eduadapt.courses.queries.access import course_for_teacher
 from eduadapt.courses.queries.work import FINISHED, TO_DO, Work
 from eduadapt.portraits.queries.gradebook import (
+    DIFFERENT_MARKS,
+    NOT_ASSIGNED,
     Gradebook,
     Mark,
     class_means,
@@ -31,7 +34,6 @@ from eduadapt.tables import download
 
 PAGE_SIZE = 300
 LONGEST_SEARCH = 100
-STAND_IN = UUID(int=0)
 
 
 def gradebook(request: HttpRequest, course_id: UUID) -> HttpResponse:
@@ -39,12 +41,14 @@ def gradebook(request: HttpRequest, course_id: UUID) -> HttpResponse:
     groups = {str(group.pk): group for group in course.groups.all()}
     group, search = groups.get(request.GET.get("group", "")), request.GET.get("q", "")[:LONGEST_SEARCH]
     students = listed_students(course, group=group, search=search)
+    is_filtered = bool(group or search)
     if format := wanted_format(request):
         with_estimates = "estimates" in request.GET
-        book = gradebook_of(course, students, with_estimates=with_estimates)
+        book = gradebook_of(course, students, is_everyone=not is_filtered, with_estimates=with_estimates)
         return _export(course, group, book, format, with_estimates)
     page = Paginator(students, PAGE_SIZE).get_page(request.GET.get("page"))
-    book = gradebook_of(course, students[(page.number - 1) * PAGE_SIZE : page.number * PAGE_SIZE])
+    on_page = students[(page.number - 1) * PAGE_SIZE : page.number * PAGE_SIZE]
+    book = gradebook_of(course, on_page, is_everyone=not (is_filtered or page.has_other_pages()))
     if page.has_other_pages():
         means = class_means(students, book.activities)
     else:
@@ -66,11 +70,11 @@ def gradebook(request: HttpRequest, course_id: UUID) -> HttpResponse:
 
 def _rows(book: Gradebook) -> SafeString:
     """Joined here, since a template's loop over thousands of cells takes a second."""
-    language, address = get_language(), reverse("portraits:student", args=[STAND_IN]).split(str(STAND_IN))
+    language, address = get_language(), addresses_of("portraits:student")
     cells = {mark: _cell(mark, language) for mark in set().union(*book.marks)}
     return SafeString(
         "".join(
-            f'<tr><th scope="row"><a href="{str(student.enrolment_id).join(address)}">{escape(student.name)}</a>'
+            f'<tr><th scope="row"><a href="{address(student.enrolment_id)}">{escape(student.name)}</a>'
             f"<small>{escape(student.group or '')}</small></th><td>{_percent(mean_percent(marks))}</td>"
             f"{''.join(map(cells.__getitem__, marks))}</tr>"
             for student, marks in zip(book.students, book.marks, strict=True)
@@ -78,11 +82,11 @@ def _rows(book: Gradebook) -> SafeString:
     )
 
 
-@lru_cache(maxsize=10_000)
-def _cell(mark: Mark | None, language: str) -> str:
+@lru_cache(maxsize=DIFFERENT_MARKS)
+def _cell(mark: Mark, language: str) -> str:
     work = None
-    if mark:
-        told = mark._asdict()
+    if mark is not NOT_ASSIGNED:
+        told = asdict(mark)
         state = told.pop("state")
         work = Work(Activity(), None, None if state == TO_DO else Result(status=state, **told))
     return " ".join(render_to_string("portraits/_gradebook_cell.html", {"work": work}).split())
@@ -109,8 +113,8 @@ def _export(
     return download({_("Gradebook"): rows()}, filename=name, format=format)
 
 
-def _exported(mark: Mark | None, with_estimates: bool) -> tuple[object, ...]:
-    if mark is None:
+def _exported(mark: Mark, with_estimates: bool) -> tuple[object, ...]:
+    if mark is NOT_ASSIGNED:
         return None, None, None, _("Not assigned")
     status = _("To do") if mark.state == TO_DO else str(Result.Status(mark.state).label)
     if not mark.is_exact:
