@@ -24,12 +24,10 @@ def place(attempt: Attempt, sheet: Sheet, trained: Trained | None) -> None:
     if all(attempt.points[index] is not None for index in paper_of(attempt, sheet)):
         place_exactly(attempt, sheet)
     elif trained:
-        step, estimate = routed_step(attempt, sheet, trained), estimate_student(trained.items, attempt.answers)
-        attempt.score, attempt.low, attempt.high = estimate.score, estimate.low, estimate.high
+        step = routed_step(attempt, sheet, trained)
+        place_by_estimate(attempt, trained)
         if step.question is None and attempt.taken_as == Attempt.TakenAs.ADAPTIVE:
             attempt.band, attempt.confidence = step.band, step.confidence
-        else:
-            attempt.band, attempt.confidence = int(estimate.band_chances.argmax()), float(estimate.band_chances.max())
         was_cut_short = bool(attempt.lapsed) and attempt.stopped_after is None
         attempt.is_unsure = was_cut_short or (step.question is not None and attempt.confidence < attempt.quiz.agreement)
 
@@ -46,6 +44,12 @@ def place_exactly(attempt: Attempt, sheet: Sheet) -> None:
     total = round(sum(attempt.points[index] for index in paper) * stretch, 6)
     attempt.score = attempt.low = attempt.high = total
     attempt.band, attempt.confidence, attempt.is_exact = sheet.scale.band_of(total), 1.0, True
+
+
+def place_by_estimate(attempt: Attempt, trained: Trained) -> None:
+    estimate = estimate_student(trained.items, attempt.answers)
+    attempt.score, attempt.low, attempt.high = estimate.score, estimate.low, estimate.high
+    attempt.band, attempt.confidence = int(estimate.band_chances.argmax()), float(estimate.band_chances.max())
 
 
 def paper_of(attempt: Attempt, sheet: Sheet) -> list[int]:

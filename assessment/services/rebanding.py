@@ -7,9 +7,8 @@ from django.utils import timezone
 from assessment.models import Attempt, Quiz
 from assessment.queries.attempts import versions_with_other_bands
 from assessment.queries.sheets import current_model, sheet_of
-from assessment.routing.estimates import estimate_student
 from assessment.services.history import keep_states
-from assessment.services.placing import routed_step
+from assessment.services.placing import place_by_estimate, routed_step
 from assessment.services.results import record_results
 
 
@@ -31,13 +30,11 @@ def apply_current_bands(quiz: Quiz) -> int:
         if attempt.is_exact:
             attempt.band = sheet.scale.band_of(attempt.score or 0)
         elif trained:
-            estimate = estimate_student(trained.items, attempt.answers)
-            attempt.band, attempt.confidence = int(estimate.band_chances.argmax()), float(estimate.band_chances.max())
+            place_by_estimate(attempt, trained)
             would_go_on = routed_step(attempt, sheet, trained).question is not None
             attempt.is_unsure = bool(attempt.lapsed and attempt.is_unsure) or (
                 would_go_on and attempt.confidence < quiz.agreement
             )
-            attempt.score, attempt.low, attempt.high = estimate.score, estimate.low, estimate.high
     keep_states(changed, until=timezone.now())
     fields = ["version", "model", "band", "confidence", "score", "low", "high", "is_unsure"]
     Attempt.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=fields)
