@@ -55,10 +55,6 @@ def attempts_sharing(sheet: Sheet) -> QuerySet[Attempt]:
     return Attempt.objects.standing().filter(version__in=versions, finished_at__isnull=False, is_practice=False)
 
 
-def pilot_points(sheet: Sheet) -> Points:
-    return evidence_for(sheet).pilot
-
-
 def evidence_for(sheet: Sheet) -> Evidence:
     """A question met twice counts the first time, and a repeat attempt adds only questions that are new to the quiz."""
     finished = attempts_sharing(sheet)

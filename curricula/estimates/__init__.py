@@ -28,7 +28,7 @@ from curricula.estimates.personal import (
     estimate_personal,
     score_changes,
 )
-from curricula.estimates.profiles import normalised, profile_of, similar_tree
+from curricula.estimates.profiles import normalised, similar_tree
 from curricula.estimates.records import (
     DIMENSIONS,
     FEWEST_STUDENTS,
@@ -76,7 +76,6 @@ __all__ = [
     "Validation",
     "estimate_personal",
     "normalised",
-    "profile_of",
     "score_changes",
     "similar_tree",
     "train",

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from curricula.estimates.history import History
 from curricula.estimates.paths import PathTree
 from curricula.estimates.records import Entry, NoEstimateError, Profile, Reason, Transcript
-from curricula.estimates.similarity import Similarity
 from curricula.estimates.training import Models
 
 
@@ -14,22 +13,9 @@ def normalised(score: float | None, lowest: float, highest: float) -> float:
     return float("nan") if score is None else (score - lowest) / (highest - lowest)
 
 
-def profile_of(models: Models, plan: Sequence[Entry], profile: Profile | None = None) -> list[float]:
-    """The profile, with whatever it lacks estimated from the transcript. Raises `NoEstimateError`.
-
-    For advisers only: a subject's profile may rest on one person's answers.
-    """
-    history = History.of([Transcript(plan, profile=profile)], models.grading)
-    return list(_similarity(models).profiles_of(history)[0].tolist())
-
-
 def similar_tree(models: Models, plan: Sequence[Entry], profile: Profile | None, *, for_student: bool) -> PathTree:
     """The tree of similar students only. Raises `NoEstimateError`."""
-    history = History.of([Transcript(plan, profile=profile)], models.grading)
-    return models.paths.tree(for_student=for_student, group=int(_similarity(models).groups_of(history)[0]))
-
-
-def _similarity(models: Models) -> Similarity:
     if models.similarity is None:
         raise NoEstimateError(Reason.NO_PROFILES)
-    return models.similarity
+    history = History.of([Transcript(plan, profile=profile)], models.grading)
+    return models.paths.tree(for_student=for_student, group=int(models.similarity.groups_of(history)[0]))

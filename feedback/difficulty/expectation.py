@@ -40,12 +40,9 @@ class Expectation:
     # The same, with what a thinly rated document's few raters found. It picks suggestions, and is never put in words.
     best_guesses: Array
     doubt: Array  # the standard error of that sum: near 1 for a stranger, and under 0.5 when it is fairly sure
-    just_right: Array  # the chance of exactly 3 stars
     wording: Array  # what rare words and long sentences add for this learner; 0 for ordinary prose
     concepts: Array  # what its topics add for this learner, and whatever else its raters found
     level: float  # 0 finds an ordinary text just right, and 1 finds it a star too easy
-    topic_ratings: Array  # (topics,) expected for a text on that topic alone, worded as the library's are on it
-    topic_doubt: Array  # (topics,)
 
 
 def expect(
@@ -59,8 +56,8 @@ def expect(
     """`ratings` are one learner's in this library as they stand now, whether or not the model has learnt from them.
 
     With none, `Ratings.of([])`, this is the library's average learner, which suits a teacher's report.
-    With the learner's `network`, `ratings` and `topic_ratings` are its predictions, and the rest is still the shared
-    model's. Under that method, a learner who has no network yet gets the shared model's.
+    With the learner's `network`, `ratings` are its predictions, and the rest is still the shared model's. Under that
+    method, a learner who has no network yet gets the shared model's.
     """
     wording = model.wording(documents.readability)
     own, own_variances, leanings, is_rated = model.own(documents)
@@ -91,30 +88,18 @@ def expect(
     felt = JUST_RIGHT + felt_wording[thin] + concepts[thin] - level
     above[:, thin] = chances_above(felt, variance[thin] + model.noise)
 
-    topics = np.eye(len(model.topic_difficulty))
-    weighted = np.stack([wording, np.ones_like(wording)]).astype(documents.mixtures.dtype) @ documents.mixtures
-    topic_wording = weighted[0] / weighted[1].clip(min=1e-6)
-    topic_demands = demands(topic_wording, topics)
-    topic_felt = JUST_RIGHT + model.baseline + topic_wording + model.topic_difficulty - topic_demands @ traits
-    topic_variance = _variances(topic_demands, covariance)
-    topic_above = chances_above(topic_felt, topic_variance + model.unrated_variance + model.noise)
-
     found = Expectation(
         ratings=EASIEST + above.sum(axis=0, dtype=float),
         best_guesses=best_guesses,
         doubt=np.sqrt(variance),
-        just_right=above[1] - above[2],
         wording=felt_wording,
         concepts=concepts,
         level=level,
-        topic_ratings=EASIEST + topic_above.sum(axis=0, dtype=float),
-        topic_doubt=np.sqrt(topic_variance),
     )
     if network is None:
         return found
-    shift = network.shift(documents, ratings)
-    texts, alone = ((network.predict(each) + shift).clip(EASIEST, HARDEST) for each in (documents.mixtures, topics))
-    return replace(found, ratings=texts, best_guesses=texts, topic_ratings=alone)
+    texts = (network.predict(documents.mixtures) + network.shift(documents, ratings)).clip(EASIEST, HARDEST)
+    return replace(found, ratings=texts, best_guesses=texts)
 
 
 def expect_pairs(

@@ -31,7 +31,6 @@ class Pattern:
     count: int  # how many of the learner's ratings it rests on
     mean: float  # their stars: at least 3.5 if hard, and at most 2.5 if easy
     # What it was compared with: for a pair, texts on the first topic without the second, and otherwise all other texts.
-    other_count: int
     other_mean: float
 
 
@@ -57,7 +56,7 @@ def find_patterns(model: Model, documents: Documents, ratings: Ratings) -> list[
         needed = NormalDist().inv_cdf(1 - FALSE_ALARMS / (4 * tests))
         if min(abs(mean - JUST_RIGHT), side * (mean - other_mean)) < 0.5 or clarity < needed:
             return None
-        return clarity, Pattern(topics, bool(side > 0), int(texts.sum()), mean, int(others.sum()), other_mean)
+        return clarity, Pattern(topics, bool(side > 0), int(texts.sum()), mean, other_mean)
 
     of_pairs = []
     unexplained = np.ones(len(latest), dtype=bool)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from assessment.media_names import media_name
 from assessment.models import Attempt, Quiz
 from assessment.queries.media import media_for
-from assessment.queries.pilot import pilot_points
+from assessment.queries.pilot import evidence_for
 from assessment.queries.sheets import sheet_of
 from assessment.services.attempts import record_answer, submit
 from assessment.services.media import store_media
@@ -215,7 +215,7 @@ def test_practice_explains_each_answer_can_be_repeated_and_trains_nothing(as_stu
     for _ in range(2):
         sit(quiz, student)
     assert "Your score in each attempt" in text_of(as_student.get(url("quiz", quiz)))
-    assert len(pilot_points(sheet_of(quiz.version_id))) == 0
+    assert len(evidence_for(sheet_of(quiz.version_id)).pilot) == 0
 
 
 def test_a_question_put_off_comes_back_and_skips_run_out(as_student, student, adaptive_quiz):

@@ -1,7 +1,7 @@
 import numpy as np
 
 from assessment.models import Attempt, RoutingModel
-from assessment.queries.pilot import pilot_points
+from assessment.queries.pilot import evidence_for
 from assessment.queries.sheets import current_model, sheet_of
 from assessment.services.questions import create_question, update_question
 from assessment.services.quizzes import Bands, add_questions, create_quiz, set_bands
@@ -66,7 +66,7 @@ def test_a_student_who_meets_a_question_twice_counts_once_with_their_first_answe
     add_questions(again, list(course.questions.all()))
     sit(quiz, student, knows=lambda index: False)
     sit(again, student)
-    assert pilot_points(sheet_of(again.version_id)).tolist() == [[0, 0, 0, 0]]
+    assert evidence_for(sheet_of(again.version_id)).pilot.tolist() == [[0, 0, 0, 0]]
 
 
 def test_a_new_question_sends_the_quiz_back_to_full_and_is_named(as_teacher, course, student, adaptive_quiz):
@@ -89,10 +89,10 @@ def test_corrected_wording_keeps_the_model_and_a_changed_question_does_not(cours
 
 
 def test_results_follow_a_change_of_points(course, adaptive_quiz):
-    before = pilot_points(sheet_of(adaptive_quiz.version_id))
+    before = evidence_for(sheet_of(adaptive_quiz.version_id)).pilot
     update_question(course.questions.get(name="Q1"), choice(1, points=3))
     learn(adaptive_quiz)
-    assert np.array_equal(pilot_points(sheet_of(adaptive_quiz.version_id))[:, 0], 3 * before[:, 0])
+    assert np.array_equal(evidence_for(sheet_of(adaptive_quiz.version_id)).pilot[:, 0], 3 * before[:, 0])
     assert current_model(adaptive_quiz).items.scale.maxima[0] == 3
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from assessment.models import Attempt
-from assessment.queries.pilot import pilot_points
+from assessment.queries.pilot import evidence_for
 from assessment.queries.sheets import sheet_of
 from assessment.services.attempts import submit
 from eduadapt.courses.models import Result
@@ -30,14 +30,14 @@ def test_an_attempt_has_no_band_and_trains_nothing_until_its_marks_are_released(
     assert not any(word in page for word in ("sufficient", "Argument", "example", "Secret"))
     assert Result.objects.values_list("status", "score", "band").get() == ("done", None, "")
     assert "Awaiting marks" in text_of(as_teacher.get(url("report", quiz)))
-    assert len(pilot_points(sheet)) == 0
+    assert len(evidence_for(sheet).pilot) == 0
 
     as_teacher.post(url("release", quiz))
     page = text_of(as_student.get(url("attempt", attempt)))
     assert "excellent Exact score: 4 of 5" in page
     assert "Argument: 2/3Spelling: 1/1 Give an &lt;example&gt;." in page
     assert "Secret" not in page
-    assert pilot_points(sheet).tolist() == [[1, 3]]
+    assert evidence_for(sheet).pilot.tolist() == [[1, 3]]
 
 
 def test_the_queue_leads_through_unmarked_essays_and_releases_only_the_marked(as_teacher, student, classmate, quiz):

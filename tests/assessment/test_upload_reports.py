@@ -7,7 +7,7 @@ from django.db.models import Avg
 
 from assessment.drafts import Draft
 from assessment.models import Attempt
-from assessment.queries.pilot import pilot_points
+from assessment.queries.pilot import evidence_for
 from assessment.queries.sheets import sheet_of
 from assessment.services.questions import create_question, create_questions
 from assessment.services.quizzes import add_questions, create_quiz, set_draw
@@ -55,7 +55,7 @@ def test_the_first_attempt_trains_and_the_quizs_rule_picks_the_result(
     Course.objects.update(time_zone="Europe/Paris")
     type(pair).objects.update(counted=counted)
     save(as_teacher, send_file(as_teacher, pair, MOODLE), keep="all")
-    assert pilot_points(sheet_of(pair.version_id)).tolist() == [[1, 0], [0, 0.5]]
+    assert evidence_for(sheet_of(pair.version_id)).pilot.tolist() == [[1, 0], [0, 0.5]]
     assert student.learner.results.get().score == score
     assert student.learner.attempts.earliest("started_at").started_at == datetime(2021, 3, 2, 8, 30, tzinfo=UTC)
 

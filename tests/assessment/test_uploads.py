@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from assessment.models import Attempt, Question, Upload
-from assessment.queries.pilot import pilot_points
+from assessment.queries.pilot import evidence_for
 from assessment.queries.sheets import current_model, sheet_of
 from assessment.services import uploads
 from assessment.services.quizzes import create_quiz
@@ -133,7 +133,7 @@ def test_a_reused_id_is_a_correction_or_another_class_as_the_teacher_says(as_tea
     preview = send_file(as_teacher, quiz, HEADER + "7,0,0,0,1")
     assert "This field is required" in text_of(confirm(as_teacher, preview))
     confirm(as_teacher, preview, namesakes=namesakes)
-    assert pilot_points(sheet_of(quiz.version_id)).tolist() == expected
+    assert evidence_for(sheet_of(quiz.version_id)).pilot.tolist() == expected
     assert upload(quiz, HEADER + "7,0,0,0,1") is None
 
 

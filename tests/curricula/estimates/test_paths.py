@@ -11,7 +11,6 @@ from curricula.estimates import (
     Status,
     Transcript,
     normalised,
-    profile_of,
     similar_tree,
     train,
     validate,
@@ -85,6 +84,10 @@ def test_no_sum_or_difference_of_what_students_see_is_about_few_people(seed):
             figures += [np.isin(np.arange(150), seen._follow(steps[:depth])[1]) for depth in range(len(steps) + 1)]
     alike = np.unique(figures, axis=1, return_counts=True)[1]
     assert len(alike) > 6 and alike.min() >= SMALLEST_GROUP
+
+
+def profile_of(models, plan):
+    return models.similarity.profiles_of(History.of([Transcript(plan)], GRADING))[0]
 
 
 def test_similar_students_are_found_by_questionnaire_or_by_transcript():

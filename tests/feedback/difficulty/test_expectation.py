@@ -40,8 +40,6 @@ def test_one_rating_moves_its_document_most_and_other_topics_least():
 def test_doubt_falls_with_ratings_and_most_in_the_topic_rated():
     before, after = (expect(MODEL, SHELF, rated(dict.fromkeys(range(count), 3))) for count in (0, 10))
     assert after.doubt[15] < after.doubt[25] < before.doubt[25]
-    assert after.topic_doubt[0] < after.topic_doubt[1]
-    assert after.just_right[15] > before.just_right[15]
 
 
 def test_hard_wording_is_told_from_hard_concepts():
@@ -49,7 +47,7 @@ def test_hard_wording_is_told_from_hard_concepts():
     found = expect(MODEL, texts, rated({0: 4, 20: 2, 1: 5, 21: 2, 2: 4, 22: 3}))
     assert found.concepts[10] > 0.5 > found.wording[10]
     assert found.wording[39] > 0.5 > found.concepts[39]
-    assert found.topic_ratings[0] > 3.5 > found.topic_ratings[1]
+    assert found.ratings[10] > 3.5 > found.ratings[30]
 
 
 @pytest.mark.parametrize("stars", [1, 5])
@@ -84,7 +82,7 @@ def network(history):
 def test_a_stored_network_gives_each_topic_its_rating(history, network):
     found = expect(MODEL, SHELF, history, network=network)
     assert found.ratings[[15, 35]] == pytest.approx([5, 2], abs=0.2)
-    assert found.topic_ratings == pytest.approx(network.predict(np.eye(2)))
+    assert found.ratings == pytest.approx(network.predict(SHELF.mixtures))
 
 
 def test_a_rating_made_since_training_counts_with_a_network_too(history, network):

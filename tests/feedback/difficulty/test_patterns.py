@@ -19,7 +19,7 @@ def patterns(*groups, wording=0):
 
 def test_a_pair_is_too_hard_where_one_topic_alone_is_easy():
     found = patterns((BOTH, [5, 4, 5, 5]), (GENETICS, [2, 1, 2, 2] * 2), (HISTORY, [3] * 8))
-    assert found[0] == Pattern((0, 1), is_hard=True, count=4, mean=4.75, other_count=8, other_mean=1.75)
+    assert found[0] == Pattern((0, 1), is_hard=True, count=4, mean=4.75, other_mean=1.75)
     assert [(each.topics, each.is_hard) for each in found[1:]] == [((0,), False)]
 
 

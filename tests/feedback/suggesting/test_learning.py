@@ -154,8 +154,10 @@ def test_a_class_teaches_the_model_and_its_page_compares_the_methods(trained, cl
     )
     client.post(url("train", trained.library))
     run_waiting_jobs()
-    expected = fit_for(trained.library, None).expected.topic_ratings
-    assert expected[trained.topic("economics")] > expected[trained.topic("biology")] + 1
+    fit = fit_for(trained.library, None)
+    main_topics = fit.learnt.documents.mixtures.argmax(axis=1)
+    hard, easy = (fit.expected.ratings[main_topics == trained.topic(each)].mean() for each in ("economics", "biology"))
+    assert hard > easy + 1
     page = client.get(url("model", trained.library))
     errors = page.context["accuracy"].comparison
     assert errors["shared"] < errors["mean"] / 2
