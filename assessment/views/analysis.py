@@ -1,6 +1,5 @@
 """A teacher reads how the questions behaved."""
 
-from typing import Literal
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -10,7 +9,7 @@ from assessment.queries.access import quiz_for_teacher
 from assessment.queries.analysis import QuizAnalysis, analysis_sheets
 from assessment.queries.marking import corrected_questions
 from assessment.views.pages import quiz_page
-from eduadapt.tables import download
+from eduadapt.tables import FileFormat, download
 
 
 def analysis(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
@@ -19,7 +18,7 @@ def analysis(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     return quiz_page(request, quiz, "analysis", tab="analysis", analysis=found, corrected=corrected_questions(quiz))
 
 
-def export(request: HttpRequest, quiz_id: UUID, format: Literal["csv", "xlsx"]) -> HttpResponse:
+def export(request: HttpRequest, quiz_id: UUID, format: FileFormat) -> HttpResponse:
     quiz = quiz_for_teacher(request.user, quiz_id)
     sheets = analysis_sheets(QuizAnalysis(quiz, request.GET.get("group", "")))
     return download(sheets, filename=_("%(quiz)s analysis") % {"quiz": quiz.activity.title}, format=format)

@@ -1,6 +1,5 @@
 """A teacher downloads a quiz's results."""
 
-from typing import Literal
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -9,10 +8,10 @@ from django.utils import timezone
 from assessment.queries.access import quiz_for_teacher
 from assessment.queries.exports import report_sheets
 from assessment.queries.report import Report
-from eduadapt.tables import download
+from eduadapt.tables import FileFormat, download
 
 
-def export(request: HttpRequest, quiz_id: UUID, format: Literal["csv", "xlsx"]) -> HttpResponse:
+def export(request: HttpRequest, quiz_id: UUID, format: FileFormat) -> HttpResponse:
     quiz = quiz_for_teacher(request.user, quiz_id)
     sheets = report_sheets(Report(quiz, request.GET.get("group", "")))
     with timezone.override(quiz.activity.course.time_zone):

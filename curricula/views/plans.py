@@ -20,7 +20,7 @@ from curricula.queries.records import student_for_self
 from curricula.services.plan_reviews import add_note, mark_read
 from curricula.services.plans import create_plan, recheck, writing
 from eduadapt.accounts.queries import signed_in
-from eduadapt.tables import download
+from eduadapt.tables import download, wanted_format
 
 COMPARED_AT_FIRST = 3
 
@@ -106,4 +106,4 @@ def export(request: HttpRequest, plan_id: UUID) -> HttpResponse:
     planning = Planning(plan.student)
     recheck(plan, planning)
     sheets, name = {plan.name: plan_rows(Board(plan, planning))}, f"{plan.student} {plan}"
-    return download(sheets, filename=name, format="xlsx" if request.GET.get("format") == "xlsx" else "csv")
+    return download(sheets, filename=name, format=wanted_format(request) or "csv")

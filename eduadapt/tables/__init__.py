@@ -5,11 +5,12 @@ from eduadapt.tables.headers import heading_key
 from eduadapt.tables.numbers import AmbiguousNumberError
 from eduadapt.tables.reading import read_table, read_table_in_parts
 from eduadapt.tables.table import Row, Table
-from eduadapt.tables.writing import download, write_csv
+from eduadapt.tables.writing import FileFormat, download, wanted_format, write_csv
 
 __all__ = [
     "PROBLEMS_LISTED",
     "AmbiguousNumberError",
+    "FileFormat",
     "Row",
     "Table",
     "TableError",
@@ -20,5 +21,6 @@ __all__ = [
     "quoted",
     "read_table",
     "read_table_in_parts",
+    "wanted_format",
     "write_csv",
 ]

@@ -12,7 +12,7 @@ from decimal import Decimal
 from itertools import chain, count, islice, zip_longest
 from typing import Literal
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
@@ -20,6 +20,7 @@ from django.utils.translation import gettext as _
 from eduadapt import limits
 
 Rows = Iterable[Sequence[object]]
+FileFormat = Literal["csv", "xlsx"]
 Cell = str | int | float | dt.date | None
 
 CONTENT_TYPES = {
@@ -40,7 +41,13 @@ def write_csv(rows: Rows) -> str:
     return output.getvalue()
 
 
-def download(sheets: Mapping[str, Rows], *, filename: str, format: Literal["csv", "xlsx"]) -> HttpResponse:
+def wanted_format(request: HttpRequest) -> FileFormat | None:
+    """What `?download=` asks for, at an address that serves more than one format."""
+    wanted = request.GET.get("download")
+    return "csv" if wanted == "csv" else "xlsx" if wanted else None
+
+
+def download(sheets: Mapping[str, Rows], *, filename: str, format: FileFormat) -> HttpResponse:
     """A file to open in a spreadsheet program. CSV holds the first sheet only. `filename` has no extension."""
     content = _spreadsheet_csv(next(iter(sheets.values()))) if format == "csv" else _workbook(sheets)
     name = " ".join(re.sub(r'[\\/:*?"<>|]', " ", "".join(c if c.isprintable() else " " for c in filename)).split())

@@ -1,6 +1,5 @@
 """Make a reading list, read it, and see who has."""
 
-from typing import Literal
 from uuid import UUID
 
 from django.contrib import messages
@@ -13,8 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from eduadapt.courses.queries.access import course_for_teacher, enrolment_for_student
 from eduadapt.courses.queries.assignments import assignment_for
-from eduadapt.courses.queries.progress import progress_of
-from eduadapt.tables import download
+from eduadapt.tables import FileFormat, download
 from feedback.forms.teaching import TextsForm, TitleForm
 from feedback.models import ReadingList
 from feedback.queries.access import Access, library_for
@@ -78,7 +76,7 @@ def _edit(request: HttpRequest, access: Access, found: ReadingList) -> HttpRespo
 
 
 def _list_page(request: HttpRequest, access: Access, found: ReadingList, name: str, **context: object) -> HttpResponse:
-    context |= {"reading_list": found, "progress": progress_of([found.activity])}
+    context |= {"reading_list": found, "page_name": name}
     return library_page(request, access, f"feedback/teaching/{name}.html", "class", **context)
 
 
@@ -118,6 +116,6 @@ def report(request: HttpRequest, list_id: UUID) -> HttpResponse:
 
 
 @require_safe
-def export(request: HttpRequest, list_id: UUID, format: Literal["csv", "xlsx"]) -> HttpResponse:
+def export(request: HttpRequest, list_id: UUID, format: FileFormat) -> HttpResponse:
     found = list_for_teacher(request.user, list_id)[1]
     return download({_("Ratings"): reader_rows(found)}, filename=str(found), format=format)

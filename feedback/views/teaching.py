@@ -1,6 +1,5 @@
 """The class's report, the library's topics, and the starter library."""
 
-from typing import Literal
 from uuid import UUID
 
 import numpy as np
@@ -14,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from eduadapt.courses.models import Activity
 from eduadapt.courses.queries.progress import progress_of
-from eduadapt.tables import download
+from eduadapt.tables import FileFormat, download
 from feedback.forms.teaching import TopicsForm
 from feedback.models.teaching import READING_LIST
 from feedback.queries.access import document_for, library_for_manager, library_for_teacher
@@ -37,7 +36,7 @@ def report(request: HttpRequest, library_id: UUID) -> HttpResponse:
 
 
 @require_safe
-def export(request: HttpRequest, library_id: UUID, format: Literal["csv", "xlsx"]) -> HttpResponse:
+def export(request: HttpRequest, library_id: UUID, format: FileFormat) -> HttpResponse:
     library = library_for_teacher(request.user, library_id).library
     with timezone.override(library.course.time_zone if library.course else None):
         name = _("%(course)s reading") % {"course": library}

@@ -1,6 +1,5 @@
 """A teacher builds a questionnaire, and reads its results."""
 
-from typing import Literal
 from uuid import UUID
 
 from django.contrib import messages
@@ -13,7 +12,7 @@ from assessment.views.pages import as_id, refusals_shown
 from eduadapt.accounts.queries import signed_in
 from eduadapt.courses.queries.access import course_for_teacher, teaches
 from eduadapt.drawing.counts import page_of_groups
-from eduadapt.tables import download
+from eduadapt.tables import FileFormat, download
 from sequences.forms.questionnaires import ItemForm, ScaleForm, SettingsForm
 from sequences.models import Item, Questionnaire, Scale
 from sequences.queries.questionnaire_results import Results
@@ -152,7 +151,7 @@ def results(request: HttpRequest, questionnaire_id: UUID) -> HttpResponse:
     return _page(request, questionnaire, "results", results=found, page=page, figures=figures)
 
 
-def export(request: HttpRequest, questionnaire_id: UUID, format: Literal["csv", "xlsx"]) -> HttpResponse:
+def export(request: HttpRequest, questionnaire_id: UUID, format: FileFormat) -> HttpResponse:
     questionnaire = questionnaire_for_teacher(request.user, questionnaire_id)
     with refusals_shown(request):
         return download(Results(questionnaire).sheets(), filename=questionnaire.activity.title, format=format)

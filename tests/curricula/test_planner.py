@@ -155,6 +155,7 @@ def test_the_export_has_the_past_and_the_plan(place, plan, change, client):
     rows = client.get(url("plan_export", plan)).text.splitlines()
     assert rows[1].startswith("Fall 2024,MA101,Calculus,3,B")
     assert rows[2].startswith("Spring 2025,CS200") and "needs CS100 first" in rows[2]
+    assert client.get(url("plan_export", plan), {"download": "xlsx"}).content.startswith(b"PK")
 
 
 def test_a_draft_is_private_and_a_student_cannot_approve(place, plan, client, adviser):

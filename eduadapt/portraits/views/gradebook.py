@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from functools import lru_cache
 from html import escape
-from typing import Literal
 from uuid import UUID
 
 from django.core.paginator import Paginator
@@ -29,8 +28,7 @@ from eduadapt.portraits.queries.gradebook import (
     listed_students,
     mean_percent,
 )
-from eduadapt.portraits.views.reports import wanted_format
-from eduadapt.tables import download
+from eduadapt.tables import FileFormat, download, wanted_format
 
 PAGE_SIZE = 300
 LONGEST_SEARCH = 100
@@ -97,7 +95,7 @@ def _percent(mean: float | None) -> str:
 
 
 def _export(
-    course: Course, group: Group | None, book: Gradebook, format: Literal["csv", "xlsx"], with_estimates: bool
+    course: Course, group: Group | None, book: Gradebook, format: FileFormat, with_estimates: bool
 ) -> HttpResponse:
     def rows() -> Iterator[list[object]]:
         parts = ("%(quiz)s", _("%(quiz)s - Max Points"), _("%(quiz)s - Band"), _("%(quiz)s - Status"))

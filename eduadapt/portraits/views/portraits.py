@@ -13,8 +13,7 @@ from eduadapt.courses.queries.access import enrolment_for_student, enrolment_for
 from eduadapt.jobs.models import Job
 from eduadapt.portraits.queries.student import StudentPortrait, portrait_of
 from eduadapt.portraits.services.refreshing import keep_fresh
-from eduadapt.portraits.views.reports import wanted_format
-from eduadapt.tables import download
+from eduadapt.tables import download, wanted_format
 
 
 def student(request: HttpRequest, enrolment_id: UUID) -> HttpResponse:

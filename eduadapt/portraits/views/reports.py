@@ -1,7 +1,6 @@
 """What the reports on a whole class have in common."""
 
 from collections.abc import Callable, Mapping
-from typing import Literal
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -9,13 +8,8 @@ from django.utils import timezone
 
 from eduadapt.courses.models import Course
 from eduadapt.portraits.services.refreshing import keep_fresh
-from eduadapt.tables import download
+from eduadapt.tables import download, wanted_format
 from eduadapt.tables.writing import Rows
-
-
-def wanted_format(request: HttpRequest) -> Literal["csv", "xlsx"] | None:
-    wanted = request.GET.get("download")
-    return "csv" if wanted == "csv" else "xlsx" if wanted else None
 
 
 def page_or_file(
