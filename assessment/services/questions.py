@@ -1,7 +1,7 @@
 """Write the question bank."""
 
 import uuid
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import Q
@@ -47,10 +47,8 @@ def create_question(course: Course, draft: Draft) -> Question:
 
 
 @transaction.atomic
-def create_questions(
-    course: Course, drafts: Sequence[Draft], progress: Callable[[float], object] | None = None
-) -> list[Question]:
-    """Add the drafts to the bank, in order. `progress` is told how much is done, from 0 to 1."""
+def create_questions(course: Course, drafts: Sequence[Draft]) -> list[Question]:
+    """Add the drafts to the bank, in order."""
     passages = passages_for(course, (draft.passage for draft in drafts))
     names = dict.fromkeys(name for draft in drafts for name in draft.topics)
     topics = {comparable_name(topic.name): topic for topic in topics_named(course, names)} if names else {}
@@ -68,8 +66,6 @@ def create_questions(
         QuestionVersion.objects.bulk_create(question.key.version for question in questions)
         AnswerKey.objects.bulk_create(question.key for question in questions)
         Tag.objects.bulk_create(tags)
-        if progress:
-            progress(len(created) / len(drafts))
     if topics:
         follow_bank(course)
     return created

@@ -48,13 +48,11 @@ class _Trace:
         return self.spots[:: 1 + (len(self.spots) - 1) // MOST_MARKERS] if self.is_line else self.spots
 
 
-def line_chart(
-    series: Sequence[Series], *, title: str, x_label: str, y_label: str, y_percent: bool = True
-) -> SafeString:
-    """The x axis takes in zero. With `y_percent`, y values are shares. Points that are not finite are left out."""
+def line_chart(series: Sequence[Series], *, title: str, x_label: str, y_label: str) -> SafeString:
+    """The x axis takes in zero. The y values are shares. Points that are not finite are left out."""
     points = [[(x, y) for x, y in each.points if isfinite(x) and isfinite(y)] for each in series]
     x_axis = Axis.covering([0, *(x for each in points for x, _ in each)], least_span=1)
-    y_axis = Axis.covering([y for each in points for _, y in each], least_span=0.1 if y_percent else 1)
+    y_axis = Axis.covering([y for each in points for _, y in each], least_span=0.1)
     traces = [
         _Trace(
             str(each.name),
@@ -72,7 +70,7 @@ def line_chart(
     )
     plot = picture(
         title,
-        *_grid(x_axis, y_axis, y_percent),
+        *_grid(x_axis, y_axis),
         *map(_trace, traces),
         *map(_label, labels),
         class_="drawing plot",
@@ -89,8 +87,8 @@ def line_chart(
     )
 
 
-def _grid(x_axis: Axis, y_axis: Axis, y_percent: bool) -> Iterator[SafeString]:
-    for share, words in y_axis.ticks(as_percent=y_percent):
+def _grid(x_axis: Axis, y_axis: Axis) -> Iterator[SafeString]:
+    for share, words in y_axis.ticks(as_percent=True):
         y = percent(1 - share)
         yield element("line", x2="100%", y1=y, y2=y, class_="grid" if share > 0.001 else "axis")
         yield text(words, x=-9, y=y, dy=4, text_anchor="end", class_="muted")

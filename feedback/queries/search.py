@@ -20,10 +20,8 @@ _POSTGRESQL = """
 """
 
 
-def search(
-    library: Library, typed: str, *, among: QuerySet[Document] | None = None, limit: int = 200, any_word: bool = False
-) -> list[int]:
-    """The ids of the documents that hold every word, or any of them, best match first."""
+def search(library: Library, typed: str, *, among: QuerySet[Document] | None = None, limit: int = 200) -> list[int]:
+    """The ids of the documents that hold every word, best match first."""
     # Only letters, their marks and digits reach the engine, so nothing typed is an operator.
     letters = (each if unicodedata.category(each)[0] in "LMN" else " " for each in typed[:1000])
     words = unicodedata.normalize("NFC", "".join(letters)).split()[:MOST_WORDS]
@@ -33,10 +31,10 @@ def search(
     is_prefix = library.language != "en"
     if connection.vendor == "sqlite":
         statement = _SQLITE
-        query = (" OR " if any_word else " AND ").join(f'"{word}"' + "*" * is_prefix for word in words)
+        query = " AND ".join(f'"{word}"' + "*" * is_prefix for word in words)
     else:
         statement = _POSTGRESQL
-        query = (" | " if any_word else " & ").join(f"'{word}'" + ":*" * is_prefix for word in words)
+        query = " & ".join(f"'{word}'" + ":*" * is_prefix for word in words)
     documents = (Document.objects.all() if among is None else among).filter(library=library)
     ids, values = documents.values("pk").query.sql_with_params()
     with connection.cursor() as cursor:

@@ -48,9 +48,8 @@ def sheet(quiz):
 
 def test_drafts_are_stored_in_order_and_read_back(course):
     drafts = [replace(draft, passage=RIVERS) for draft in EVERY_TYPE.values()]
-    done = []
-    create_questions(course, drafts, done.append)
-    assert ([draft_of(question) for question in bank_of(course)], done) == (drafts, [1])
+    create_questions(course, drafts)
+    assert [draft_of(question) for question in bank_of(course)] == drafts
     create_question(course, choice(1, passage=RIVERS, topics=["mixed ", "MIXED", " "]))
     assert (Passage.objects.count(), course.topics.get().questions.count()) == (1, len(drafts) + 1)
 

@@ -73,7 +73,6 @@ def test_search_finds_word_forms_ranks_titles_first_and_follows_changes(library,
     add_text(shelf_of(student), "Private cells", "My own notes on cells.")
     assert titles(library, "CELL") == ["Cells", "Genes"]
     assert titles(library, "cells inherited") == ["Genes"]
-    assert sorted(titles(library, "membrane price", any_word=True)) == ["Cells", "Markets"]
     edit_document(cells, title="Building blocks", tags=[])
     assert titles(library, "block") == ["Building blocks"]
     cells.delete()

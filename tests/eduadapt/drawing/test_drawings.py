@@ -20,8 +20,8 @@ DRAWINGS = {
 }
 
 
-def chart(*series, **options):
-    return fromstring(line_chart(series, title="Agreement", x_label="Questions", y_label="Agreement", **options))
+def chart(*series):
+    return fromstring(line_chart(series, title="Agreement", x_label="Questions", y_label="Agreement"))
 
 
 def texts(drawing):
@@ -79,7 +79,7 @@ def test_a_chart_ticks_on_round_numbers_and_places_points_by_them():
 
 def test_ticks_use_the_readers_decimal_sign():
     with translation.override("de"):
-        assert "2,5" in texts(chart(Series("GPA", [(1, 1.6), (9, 4)]), y_percent=False))
+        assert "0,4" in texts(chart(Series("Chance", [(0.1, 0.2), (0.9, 0.8)])))
 
 
 def test_perfect_agreement_does_not_stretch_the_axis_past_100_percent():
