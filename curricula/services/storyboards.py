@@ -57,6 +57,8 @@ def lock(owner: Owner) -> None:
 def note_obstacle(owner: Owner) -> None:
     obstacle = "" if owner.is_sound else _("The storyboard has faults. Its page lists them.")
     Activity.objects.filter(storyboard=owner.storyboard).exclude(obstacle=obstacle).update(obstacle=obstacle)
+    if isinstance(owner, CourseOwner):
+        owner.activity.obstacle = obstacle
 
 
 def latest_version(owner: Owner) -> StoryboardVersion | None:

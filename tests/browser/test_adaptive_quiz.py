@@ -82,6 +82,6 @@ def test_a_table_of_results_becomes_a_short_quiz_and_a_report(site, new_page):
     line = teacher.get_by_role("row").filter(has_text="Pupil One")
     expect(line).to_contain_text(re.compile(rf"excellent\s+estimate.*\s{asked}\s+Adaptive", re.DOTALL))
     with teacher.expect_download() as download:
-        click(teacher, "Export CSV")
+        click(teacher, "Download CSV")
     (row,) = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     assert (row["Student"], row["Band"], row["Questions asked"]) == ("Pupil One", "excellent", str(asked))

@@ -49,7 +49,7 @@ def test_a_questionnaire_is_built_answered_on_a_phone_and_read(
     expect(phone.get_by_role("heading", name="Grit: High")).to_be_visible()
     expect(phone.get_by_text("You scored 4.5")).to_be_visible()
 
-    click(desk, "Results")
+    click(desk, "Report")
     expect(desk.get_by_role("img", name="Everyone: Low 0, High 1")).to_be_visible()
 
 
