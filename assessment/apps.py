@@ -21,6 +21,7 @@ class AssessmentConfig(AppConfig):
 
         registry.activity_kinds[QUIZ] = registry.ActivityKind(
             name=_("Quiz"),
+            purpose=_("Write questions, or bring them and past results from Moodle or Canvas."),
             create_label=_("New quiz"),
             create_route="assessment:new_quiz",
             is_scored=True,

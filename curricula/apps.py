@@ -29,6 +29,7 @@ class CurriculaConfig(AppConfig):
 
         registry.activity_kinds[STORYBOARD] = registry.ActivityKind(
             name=_("Storyboard"),
+            purpose=_("Lead students along a path that branches on their results."),
             create_label=_("New storyboard"),
             create_route="curricula:new_storyboard",
             report_route="curricula:storyboard_traffic",

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class ActivityKind:
     name: "StrOrPromise"
+    purpose: "StrOrPromise"  # a sentence for a teacher who has never made one
     create_label: "StrOrPromise"
     create_route: str  # takes the course's id
     report_route: str  # takes the activity's id

@@ -54,6 +54,7 @@ class FeedbackConfig(AppConfig):
         registry.learner_mergers.append(move_reading)
         registry.activity_kinds[READING_LIST] = registry.ActivityKind(
             name=_("Reading list"),
+            purpose=_("Give texts to read, and see how hard students find them."),
             create_label=_("New reading list"),
             create_route="feedback:new_list",
             report_route="feedback:list_report",

@@ -20,6 +20,7 @@ class SequencesConfig(AppConfig):
 
         registry.activity_kinds[STUDY] = registry.ActivityKind(
             name=_("Study"),
+            purpose=_("Find out in which order your units are best taught."),
             create_label=_("New study"),
             create_route="sequences:new_study",
             report_route="sequences:findings",
@@ -29,6 +30,7 @@ class SequencesConfig(AppConfig):
         registry.learner_mergers.append(move_student)
         registry.activity_kinds[QUESTIONNAIRE] = registry.ActivityKind(
             name=_("Questionnaire"),
+            purpose=_("Ask for opinions, or about how students learn."),
             create_label=_("New questionnaire"),
             create_route="sequences:new_questionnaire",
             report_route="sequences:questionnaire_results",

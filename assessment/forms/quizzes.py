@@ -50,7 +50,7 @@ class NewQuizForm(forms.ModelForm):
             "mode": _(
                 "An adaptive quiz gives an estimate. Choose a full test for anything that counts towards a grade."
             ),
-            "is_homework": _("Portraits then count it as done, late or missed, once it is due."),
+            "is_homework": _("Progress then counts it as done, late or missed, once it is due."),
             "pilot_group": _("Only for “first group in full”. The quiz learns from this group's results."),
         }
 

@@ -1,6 +1,7 @@
 """Whether a quiz runs adaptively yet, and what it is waiting for."""
 
 from dataclasses import dataclass, field
+from uuid import UUID
 
 from django.utils import timezone
 
@@ -26,7 +27,7 @@ class Readiness:
     job: Job | None = None
     results_needed: int = 0
     # Named only when some questions have enough results and these hold the quiz back.
-    short_questions: list[str] = field(default_factory=list)
+    short_questions: dict[UUID, str] = field(default_factory=dict)
     # How the quiz's chosen method does.
     score: MethodScore | None = None
     asks_nothing: bool = False
@@ -52,6 +53,7 @@ def readiness_of(quiz: Quiz) -> Readiness:
         return Readiness(model, comparison, job, score=score, asks_nothing=asks_nothing, routes=routes)
     lacking = evidence_for(sheet).results_lacking
     if needed := max(lacking, default=MINIMUM_RESULTS):
-        short = [label for label, count in zip(labels_of(sheet), lacking, strict=True) if count]
-        return Readiness(results_needed=needed, short_questions=short if 0 in lacking else [])
+        questions = zip(sheet.items, labels_of(sheet), lacking, strict=True)
+        short = {item.question_id: label for item, label, count in questions if count}
+        return Readiness(results_needed=needed, short_questions=short if 0 in lacking else {})
     return Readiness(job=job)

@@ -169,10 +169,10 @@ def add_questions(quiz: Quiz, questions: Sequence[Question], *, on_trial: bool =
     revise(quiz, add)
 
 
-def remove_question(quiz: Quiz, question_id: UUID) -> None:
+def remove_questions(quiz: Quiz, *question_ids: UUID) -> None:
     def remove(layout: Layout) -> None:
-        layout.order = [each for each in layout.order if each != question_id]
-        layout.draws = [draw | {"without": [*draw["without"], str(question_id)]} for draw in layout.draws]
+        layout.order = [each for each in layout.order if each not in question_ids]
+        layout.draws = [draw | {"without": [*draw["without"], *map(str, question_ids)]} for draw in layout.draws]
 
     revise(quiz, remove)
 

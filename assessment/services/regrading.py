@@ -18,7 +18,7 @@ from assessment.services.handing_in import end
 from assessment.services.history import keep_states
 from assessment.services.learning import relearn_sharing
 from assessment.services.placing import paper_of
-from assessment.services.quizzes import follow_bank, remove_question, store_sheet
+from assessment.services.quizzes import follow_bank, remove_questions, store_sheet
 from assessment.services.results import record_results
 from eduadapt.accounts.models import User
 from eduadapt.accounts.services import audit
@@ -112,7 +112,7 @@ def preview_drop(quiz: Quiz, question_id: UUID, *, lock: bool = False) -> Correc
 def drop(quiz: Quiz, question: Question, user_id: int | None) -> Correction:
     """Take the question out of the quiz and out of every result. Its responses stay on record."""
     correction = preview_drop(quiz, question.pk, lock=True)
-    remove_question(quiz, question.pk)
+    remove_questions(quiz, question.pk)
     if correction.attempts:
         store(correction, _("Dropped “%(name)s”") % {"name": question.name}, user_id)
     return correction

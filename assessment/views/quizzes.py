@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from assessment.forms.quizzes import BandsForm, DrawForm, NewQuizForm, SettingsForm
@@ -46,9 +47,14 @@ def quiz(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
 def arrange(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     quiz = quiz_for_teacher(request.user, quiz_id)
     with refusals_shown(request):
-        if "remove" in request.POST:
-            quizzes.remove_question(quiz, as_id(request.POST["remove"]))
-            messages.success(request, _("The question is out of this quiz. It is still in the question bank."))
+        if removed := request.POST.getlist("remove"):
+            quizzes.remove_questions(quiz, *map(as_id, removed))
+            message = ngettext(
+                "The question is out of this quiz. It is still in the question bank.",
+                "The questions are out of this quiz. They are still in the question bank.",
+                len(removed),
+            )
+            messages.success(request, message)
         for name, on_trial in (("try", True), ("count", False)):
             if name in request.POST:
                 quizzes.set_trial(quiz, as_id(request.POST[name]), on_trial=on_trial)

@@ -8,7 +8,7 @@ from assessment.queries.pilot import evidence_for
 from assessment.queries.sheets import sheet_of
 from assessment.services.attempts import go_on, record_answer
 from assessment.services.questions import create_question
-from assessment.services.quizzes import add_questions, create_quiz, remove_question, set_trial
+from assessment.services.quizzes import add_questions, create_quiz, remove_questions, set_trial
 from assessment.services.regrading import drop
 from tests.cast import enrol
 from tests.quizzes import RIGHT, answer_all, choice, learn, sit, start
@@ -95,7 +95,7 @@ def test_a_route_counts_only_up_to_an_answer_that_the_quiz_has_lost(course, stud
     if by_regrade:
         drop(adaptive_quiz, third, None)
     else:
-        remove_question(adaptive_quiz, third.pk)
+        remove_questions(adaptive_quiz, third.pk)
     assert routed_names(adaptive_quiz) == [names(attempt.asked[:2])]
 
 

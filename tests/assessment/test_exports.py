@@ -7,7 +7,7 @@ import pytest
 from assessment.models import Attempt
 from assessment.services.attempts import submit
 from assessment.services.questions import create_question, update_question
-from assessment.services.quizzes import add_questions, move_question, remove_question
+from assessment.services.quizzes import add_questions, move_question, remove_questions
 from eduadapt.courses.models import Enrolment
 from tests.quizzes import (
     WRONG,
@@ -58,7 +58,7 @@ def test_answers_follow_their_question_and_the_key_that_marked_them(as_teacher, 
     sit(quiz, student)
     first, second = (course.questions.get(name=name) for name in ("Q1", "Q2"))
     move_question(quiz, first.pk, by=2)
-    remove_question(quiz, second.pk)
+    remove_questions(quiz, second.pk)
     update_question(first, choice(1, content={"options": ["new", "other"], "shuffle": True}), keep_results=False)
     quiz.refresh_from_db()
     sit(quiz, classmate)

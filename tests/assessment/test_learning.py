@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 
 from assessment.models import Attempt, RoutingModel
@@ -76,6 +78,11 @@ def test_a_new_question_sends_the_quiz_back_to_full_and_is_named(as_teacher, cou
     page = text_of(as_teacher.get(url("quiz", adaptive_quiz)))
     assert "25 more full results" in page
     assert "These questions have too few: Q15." in page
+    offered = re.findall(r'type="hidden" name="remove" value="(.+?)"', as_teacher.get(url("quiz", adaptive_quiz)).text)
+    as_teacher.post(url("arrange", adaptive_quiz), {"remove": offered})
+    adaptive_quiz.refresh_from_db()
+    learn(adaptive_quiz)
+    assert "Runs adaptively" in text_of(as_teacher.get(url("quiz", adaptive_quiz)))
 
 
 def test_corrected_wording_keeps_the_model_and_a_changed_question_does_not(course, adaptive_quiz):

@@ -27,10 +27,14 @@ def assign(request: HttpRequest, activity_id: UUID) -> HttpResponse:
         except ValidationError as error:
             form.add_error(None, error)
         else:
-            messages.success(request, _("Assigned. It is now on these students' to-do lists."))
+            has_students = activity.course.enrolments.exists()
+            if has_students:
+                messages.success(request, _("Assigned. It is now on these students' to-do lists."))
+            else:
+                messages.success(request, _("Assigned. Now add your students: they get it as they join."))
             if any(each.due_at and each.due_at < timezone.now() for each in form.assignments):
                 messages.warning(request, _("A due date has already passed, so the work shows as overdue."))
-            return redirect(activity.link)
+            return redirect(activity.link) if has_students else redirect("courses:students", activity.course_id)
     search = request.GET.get("search", "")
     matching = students_of(activity.course, search).filter(pk__in=form.others.values("pk"))
     offered = list(matching[: STUDENTS_OFFERED + 1])

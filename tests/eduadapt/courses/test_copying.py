@@ -11,7 +11,7 @@ from assessment.queries.labels import labels_of
 from assessment.queries.sheets import sheet_of
 from assessment.services.media import store_media
 from assessment.services.questions import create_question, create_questions
-from assessment.services.quizzes import create_quiz, remove_question, revise, set_draw
+from assessment.services.quizzes import create_quiz, remove_questions, revise, set_draw
 from eduadapt import registry
 from eduadapt.courses.models import Assignment, Course, JoinCode
 from eduadapt.courses.services.copying import copy_course
@@ -99,7 +99,7 @@ def test_a_random_draw_picks_from_the_new_bank(course, copy, loses_topic):
     questions = create_questions(course, [choice(number) for number in (1, 2, 3, 5)])
     quiz, odd = create_quiz(course, title="Drawn"), course.topics.get(name="Odd")
     set_draw(quiz, odd, count=1, points=2)
-    remove_question(quiz, questions[2].pk)
+    remove_questions(quiz, questions[2].pk)
     if loses_topic:
         odd.delete()
     new = copy()

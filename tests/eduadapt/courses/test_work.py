@@ -43,6 +43,10 @@ def test_a_draft_is_hidden_until_it_is_assigned_and_again_afterwards(send, teach
     assert activity.results.count() == 1
 
 
+def test_assigning_in_an_empty_course_leads_on_to_adding_students(send, course):
+    assert send({"course": "on"}).url == reverse("courses:students", args=[course.pk])
+
+
 def test_the_narrowest_due_date_wins_and_is_in_the_courses_zone(
     send, client_of, course, activity, group, student, classmate
 ):
