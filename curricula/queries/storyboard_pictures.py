@@ -1,5 +1,6 @@
 """One graph of a storyboard, as a drawing and as an outline that says the same."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 from urllib.parse import urlencode
@@ -14,6 +15,7 @@ from curricula.graphs.walking import address
 from curricula.queries import storyboard_wording as wording
 from curricula.queries.storyboard_owners import Owner
 from curricula.queries.storyboard_traffic import Flow, Traffic
+from eduadapt.addresses import addresses_of
 from eduadapt.drawing import GraphEdge, GraphNode, graph_drawing, stroke_sample
 from eduadapt.drawing.graph_layout import rank_nodes
 
@@ -24,6 +26,7 @@ FAULT_TONE = 0
 @dataclass(frozen=True)
 class Way:
     edge: Edge
+    page: str
     to: str
     colours: str
     condition: str
@@ -35,6 +38,7 @@ class Entry:
     """A node in the outline. `opens` is the address of an episode's graph, and `standing` counts students there."""
 
     node: Node
+    page: str
     name: str
     kind: str
     opens: str
@@ -56,7 +60,7 @@ def picture(
     links: bool = True,
 ) -> dict[str, Any]:
     """The context of `_drawing.html` and `_outline.html`."""
-    outline = [_entry(owner, board, graph, node, traffic) for node in in_order(graph)]
+    outline = list(_entries(owner, board, graph, traffic))
     faulty = {each.node for each in problems if each.graph == graph.id and not each.is_warning}
     nodes = []
     for entry in outline:
@@ -64,7 +68,7 @@ def picture(
         notes = [entry.kind, _("has a fault") if node.id in faulty else ""]
         if entry.standing and node.kind != END:
             notes.append(_("%(number)d here now") % {"number": entry.standing})
-        to = entry.opens or ("" if traffic else link(owner, "node", graph.id, node.id))
+        to = entry.opens or ("" if traffic else entry.page)
         tone, shape = FAULT_TONE if node.id in faulty else None, SHAPES.get(node.kind, "box")
         nodes.append(GraphNode(node.id, entry.name, " · ".join(filter(None, notes)), to if links else "", tone, shape))
     edges = [_drawn(way, traffic) for entry in outline for way in entry.ways]
@@ -100,24 +104,28 @@ def listed(owner: Owner, board: Board, problems: list[Problem]) -> list[tuple[Pr
     return [(each, wording.problem_words(each, board, owner.things, owner.title), page(each)) for each in problems]
 
 
-def _entry(owner: Owner, board: Board, graph: Graph, node: Node, traffic: Traffic | None) -> Entry:
-    ways = [
-        Way(
-            edge,
-            wording.node_name(graph.node[edge.target]),
-            wording.colour_words(graph, edge),
-            wording.condition_words(edge, owner.things),
-            traffic.along(graph, edge) if traffic else None,
-        )
-        for edge in graph.leaving[node.id]
-    ]
-    opens = ""
-    if node.kind == EPISODE and node.refers_to in board.graph:
-        opens = link(owner, "graph", node.refers_to)
-        if traffic:
-            opens = f"{link(owner, 'traffic')}?{urlencode({'graph': node.refers_to, 'by': traffic.measure})}"
-    standing = traffic.standing[address(graph, node)] if traffic else 0
-    return Entry(node, wording.node_name(node), wording.kind_name(node), opens, ways, standing)
+def _entries(owner: Owner, board: Board, graph: Graph, traffic: Traffic | None) -> Iterator[Entry]:
+    node_page = addresses_of("curricula:storyboard_node", owner.storyboard.pk, graph.id)
+    edge_page = addresses_of("curricula:storyboard_edge", owner.storyboard.pk, graph.id)
+    for node in in_order(graph):
+        ways = [
+            Way(
+                edge,
+                edge_page(edge.id),
+                wording.node_name(graph.node[edge.target]),
+                wording.colour_words(graph, edge),
+                wording.condition_words(edge, owner.things),
+                traffic.along(graph, edge) if traffic else None,
+            )
+            for edge in graph.leaving[node.id]
+        ]
+        opens = ""
+        if node.kind == EPISODE and node.refers_to in board.graph:
+            opens = link(owner, "graph", node.refers_to)
+            if traffic:
+                opens = f"{link(owner, 'traffic')}?{urlencode({'graph': node.refers_to, 'by': traffic.measure})}"
+        standing = traffic.standing[address(graph, node)] if traffic else 0
+        yield Entry(node, node_page(node.id), wording.node_name(node), wording.kind_name(node), opens, ways, standing)
 
 
 def _drawn(way: Way, traffic: Traffic | None) -> GraphEdge:

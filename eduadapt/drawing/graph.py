@@ -17,6 +17,8 @@ LABEL_WIDTH, LABEL_LINES, DETAIL_LINES = 140, 3, 2
 EDGE_WIDTH, EDGE_LINES = 130, 4
 COMPACT_LABEL_WIDTH, COMPACT_EDGE_WIDTH = 88, 40
 PADDING, MARGIN, ARROW, LOOP = 9, 6, 8, 5
+# A shift across of fewer pixels than this is only rounding.
+STRAIGHT = 1e-6
 # drawing.css defines this many strokes. Each has its own colour and its own dashes, and the first is solid.
 STROKE_COUNT = 6
 
@@ -163,11 +165,17 @@ class _Pen:
         return (pair[1], pair[0]) if self.sideways else pair
 
     def at(self, across: float, along: float) -> str:
-        return "{:.0f} {:.0f}".format(*self.turn((across, along)))
+        return f"{round(along)} {round(across)}" if self.sideways else f"{round(across)} {round(along)}"
 
     def curve(self, points: list[Point]) -> str:
         steps = [f"M{self.at(*points[0])}"]
-        for (across, along), (to_across, to_along) in pairwise(points):
+        # A point in the middle of a straight run changes nothing, and a long edge has hundreds.
+        turns = [
+            point
+            for before, point, after in zip(points, points[1:], points[2:], strict=False)
+            if abs(before[0] - point[0]) + abs(point[0] - after[0]) > STRAIGHT
+        ]
+        for (across, along), (to_across, to_along) in pairwise([points[0], *turns, points[-1]]):
             half = (along + to_along) / 2
             bend = "L" if abs(across - to_across) < 1 else f"C{self.at(across, half)} {self.at(to_across, half)} "
             steps.append(bend + self.at(to_across, to_along))

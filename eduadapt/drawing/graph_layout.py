@@ -7,6 +7,7 @@ layers. An edge has a slot in each layer that it crosses, so it never runs throu
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from statistics import fmean
 
 GAP_ACROSS, GAP_ALONG = 14, 22
@@ -94,15 +95,14 @@ def _route(source: Slot, target: Slot, label: Size) -> list[Slot]:
 def _place_across(layers: list[list[Slot]], sweeps: int) -> float:
     """Order and move each layer's slots towards their neighbours in the last layer swept. Returns the breadth."""
     for layer in layers:
-        _pack(layer, [0.0] * len(layer))
+        _pack(layer)
     for downwards in [True, False] * sweeps + [True]:
         for layer in layers if downwards else reversed(layers):
-            wishes = {}
             for slot in layer:
-                neighbours = slot.before if downwards else slot.after
-                wishes[slot] = fmean([each.across for each in neighbours]) if neighbours else slot.across
-            layer.sort(key=wishes.__getitem__)
-            _pack(layer, [wishes[slot] for slot in layer])
+                beside = (slot.before if downwards else slot.after) or [slot]
+                slot.across = beside[0].across if len(beside) == 1 else fmean([each.across for each in beside])
+            layer.sort(key=attrgetter("across"))
+            _pack(layer)
     slots = [slot for layer in layers for slot in layer]
     edge = min((slot.across - slot.breadth / 2 for slot in slots), default=0)
     for slot in slots:
@@ -110,18 +110,20 @@ def _place_across(layers: list[list[Slot]], sweeps: int) -> float:
     return max((slot.across + slot.breadth / 2 for slot in slots), default=0)
 
 
-def _pack(layer: list[Slot], wishes: list[float]) -> None:
-    """Put slots as near their wishes as they go without touching, by pooling adjacent violators."""
-    offsets, reached = [], 0.0
+def _pack(layer: list[Slot]) -> None:
+    """Move slots as little as keeps them from touching, by pooling adjacent violators."""
+    reached = 0.0
     pools: list[tuple[float, int]] = []  # the total shift that a run of touching slots wishes for, and their number
-    for slot, wish in zip(layer, wishes, strict=True):
-        offsets.append(reached + slot.breadth / 2)
+    for slot in layer:
+        offset = reached + slot.breadth / 2
         reached += slot.breadth + GAP_ACROSS
-        total, count = wish - offsets[-1], 1
+        total, count, slot.across = slot.across - offset, 1, offset
         while pools and pools[-1][0] / pools[-1][1] > total / count:
             last = pools.pop()
             total, count = total + last[0], count + last[1]
         pools.append((total, count))
-    shifts = [total / count for total, count in pools for _ in range(count)]
-    for slot, offset, shift in zip(layer, offsets, shifts, strict=True):
-        slot.across = offset + shift
+    slots = iter(layer)
+    for total, count in pools:
+        shift = total / count
+        for slot in itertools.islice(slots, count):
+            slot.across += shift

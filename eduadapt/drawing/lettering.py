@@ -1,5 +1,6 @@
 """Fitting text without knowing the reader's font. Widths are in pixels, and err on the wide side."""
 
+from functools import lru_cache
 from unicodedata import combining, east_asian_width
 
 # The size that drawing.css gives to text.
@@ -34,12 +35,13 @@ def wrap(words: str, width: float, most_lines: int) -> list[str]:
 def _fitting(words: str, width: float) -> int:
     """How many leading characters fit; at least one."""
     for count, character in enumerate(words):
-        width -= width_of(character)
+        width -= FONT_SIZE * _ems(character)
         if width < 0:
             return max(count, 1)
     return len(words)
 
 
+@lru_cache(maxsize=1024)
 def _ems(character: str) -> float:
     if combining(character):
         return 0

@@ -1,8 +1,9 @@
 """Writing elements. Text and attributes are always escaped here, even when they arrive marked as safe."""
 
+from functools import cache
+from html import escape
 from urllib.parse import urlsplit
 
-from django.utils.html import conditional_escape, escape
 from django.utils.safestring import SafeString
 
 Attribute = str | float | None
@@ -13,20 +14,26 @@ TONE_COUNT = 7
 
 def element(tag: str, *children: SafeString, **attributes: Attribute) -> SafeString:
     """`class_` is written as `class`, and `aria_label` as `aria-label`. Attributes that are None are left out."""
-    written = "".join(
-        f' {name.rstrip("_").replace("_", "-")}="{escape(value) if not isinstance(value, float) else round(value, 2)}"'
+    written = [
+        f' {_spelt(name)}="{round(value, 2) if isinstance(value, float) else escape(str(value))}"'
         for name, value in attributes.items()
         if value is not None
-    )
-    return SafeString(f"<{tag}{written}>{''.join(map(conditional_escape, children))}</{tag}>")
+    ]
+    inside = [child if isinstance(child, SafeString) else escape(str(child)) for child in children]
+    return SafeString(f"<{tag}{''.join(written)}>{''.join(inside)}</{tag}>")
+
+
+@cache
+def _spelt(name: str) -> str:
+    return name.rstrip("_").replace("_", "-")
 
 
 def text(words: str, **attributes: Attribute) -> SafeString:
-    return element("text", escape(words), **attributes)
+    return element("text", SafeString(escape(str(words))), **attributes)
 
 
 def tooltip(words: str) -> SafeString:
-    return element("title", escape(words))
+    return element("title", SafeString(escape(str(words))))
 
 
 def picture(title: str, *children: SafeString, role: str = "img", **attributes: Attribute) -> SafeString:
