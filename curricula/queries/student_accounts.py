@@ -13,6 +13,7 @@ from curricula.models import ClaimCode, Programme, ProgrammeStudent
 from curricula.transcripts import number_key
 from eduadapt.accounts.models import ExternalId, User
 from eduadapt.accounts.typed_codes import derived_code
+from eduadapt.bulk_reading import read_values
 from eduadapt.courses.models import Course, Enrolment
 from eduadapt.courses.names import person_key
 
@@ -58,9 +59,9 @@ def matches_for(programme: Programme, most: int) -> list[Match]:
         learner__enrolments__status=Enrolment.Status.ACTIVE,
     )
     found = defaultdict[UUID, dict[int, UUID]](dict)
-    rows = listed.values_list("value", "source", "learner__user", "learner__enrolments__course")
-    for number, source, user_id, course_id in rows.order_by("value").iterator():
-        if source == Course(pk=course_id).roster_source and (student_id := waiting.get(number_key(number))):
+    told = ("value", "source", "learner__user", "learner__enrolments__course")
+    for number, source, user_id, course_id in read_values(listed.order_by("value"), *told):
+        if (student_id := waiting.get(number_key(number))) and source == Course(pk=course_id).roster_source:
             found[student_id][user_id] = course_id
     students = without_accounts(programme).filter(pk__in=list(found)[:most])
     pairs = [(student, *pair) for student in students for pair in found[student.pk].items()]

@@ -1,10 +1,11 @@
 """What is kept of how a class is spread on a measure, for each portrait to be set against."""
 
 from collections import Counter
+from collections.abc import Sequence
 from statistics import median, quantiles
 from typing import TypedDict
 
-from eduadapt.portraits.facts import CATEGORIES, Column, Kind
+from eduadapt.portraits.facts import CATEGORIES, Column, Kind, Value
 from eduadapt.portraits.wording import word_typical, word_value
 
 FEWEST_OTHERS = 5
@@ -27,10 +28,15 @@ def figures_for_teachers(column: Column) -> Figures:
     if column.measure.kind in CATEGORIES:
         figures["counts"] = Counter(map(str, known))
     elif len(numbers := list(map(float, known))) > 1:
-        figures["median"], figures["quartiles"] = median(numbers), quantiles(numbers, method="inclusive")
+        figures["median"], figures["quartiles"] = median(numbers), quartiles_of(numbers)
         is_share = column.measure.kind in (Kind.SHARE, Kind.TALLY)
         figures["ends"] = [0, 1] if is_share else [min(0, *numbers), max(numbers)]
     return figures
+
+
+def quartiles_of(numbers: Sequence[Value]) -> list[float]:
+    """None of fewer than two."""
+    return quantiles(map(float, numbers), method="inclusive") if len(numbers) > 1 else []
 
 
 def figures_for_students(column: Column) -> Figures:

@@ -45,7 +45,7 @@ def typical_value(column: Column) -> Value | None:
 
 def word_typical(column: Column) -> str:
     """`typical_value` in words: "7 of 8", out of what most students had."""
-    usual = Counter(filter(None, column.out_of or ())).most_common(1)
+    usual = Counter(filter(None, column.out_of or ())).most_common(1) if column.measure.kind == Kind.TALLY else []
     return word_value(column.measure, typical_value(column), usual[0][0] if usual else None)
 
 

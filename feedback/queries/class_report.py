@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
 from eduadapt.courses.models import Enrolment, Topic
+from eduadapt.courses.queries.latest import Hex
 from eduadapt.tables.writing import Rows
 from feedback.models import Library, Rating
 from feedback.queries.course_topics import tagged
@@ -71,12 +71,11 @@ class ClassReport:
     def __init__(self, library: Library) -> None:
         self.library, fit = library, fit_for(library, None)
         self.learnt = fit.learnt
-        # As text, since making a UUID of each would be most of the page's cost.
-        rated = class_ratings(library).values_list(Cast("learner", TextField()), "document", "stars")
+        rated = class_ratings(library).values_list(Hex("learner"), "document", "stars")
         self.ids = np.array(sorted(library.documents.values_list("pk", flat=True)), dtype=np.int64)
         numbers: dict[object, int] = {}
-        table = np.array([(numbers.setdefault(who, len(numbers)), *rest) for who, *rest in rated], dtype=np.int64)
-        table = table.reshape(-1, 3)
+        cells = [cell for who, text, stars in rated for cell in (numbers.setdefault(who, len(numbers)), text, stars)]
+        table = np.array(cells, dtype=np.int64).reshape(-1, 3)
         # A value for each rating.
         self._raters, documents, self._stars = table[np.isin(table[:, 1], self.ids)].T
         self._places = np.searchsorted(self.ids, documents)

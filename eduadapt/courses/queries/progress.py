@@ -12,10 +12,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from eduadapt import registry
-from eduadapt.bulk_reading import read_values
 from eduadapt.courses.models import Activity, Assignment, Course, Enrolment, Result
 from eduadapt.courses.queries.assignments import Audience
-from eduadapt.courses.queries.latest import LEARNER_AS_TEXT, as_text, latest_results
+from eduadapt.courses.queries.latest import Hex, latest_results
 from eduadapt.courses.queries.work import FINISHED, Work
 
 Status = Result.Status
@@ -43,15 +42,16 @@ def progress_of(activities: Iterable[Activity]) -> list[Progress]:
     for each in given:
         assignments[each.activity_id].append(each)
 
-    groups: dict[UUID, dict[str, int | None]] = defaultdict(dict)
+    groups: dict[str, dict[str, int | None]] = defaultdict(dict)
     courses = {activity.course_id for activity in activities if activity.pk in assignments}
     enrolled = Enrolment.objects.filter(course__in=courses, status=Enrolment.Status.ACTIVE)
-    for course, learner, group in read_values(enrolled, "course", LEARNER_AS_TEXT, "group"):
+    for course, learner, group in enrolled.values_list(Hex("course"), Hex("learner"), "group"):
         groups[course][learner] = group
 
     statuses = latest_results(Result.objects.filter(activity__in=list(assignments)), "status")
     return [
-        _progress(each, assignments[each.pk], groups[each.course_id], statuses.get(each.pk, {})) for each in activities
+        _progress(each, assignments[each.pk], groups[each.course_id.hex], statuses.get(each.pk, {}))
+        for each in activities
     ]
 
 
@@ -73,7 +73,7 @@ def _progress(
 ) -> Progress:
     """`groups` holds every enrolled student."""
     audience = Audience(assignments)
-    named = {as_text(each.learner_id): each.learner_id for each in assignments if each.learner_id}
+    named = {each.learner_id.hex: each.learner_id for each in assignments if each.learner_id}
     # A group's students stand together, apart from those who were given the activity by name.
     cohorts = map(named.get, groups, groups.values())
     total: Counter[str] = Counter()

@@ -1,5 +1,6 @@
 """Whether two sets of students differ by more than chance. NumPy alone, since pages call it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -50,6 +51,11 @@ def differences(pairs: Sequence[Pair], *, seed: int = 0) -> list[Difference]:
 
 def _counts(pair: Pair) -> tuple[np.ndarray, np.ndarray]:
     """How often each distinct value occurs, lowest first: on the first side, and on both."""
+    if isinstance(pair[0][0], str):
+        # NumPy is slow to sort text.
+        on_first, on_second = map(Counter, pair)
+        counts = np.array([(on_first[each], on_second[each]) for each in sorted(on_first | on_second)])
+        return counts[:, 0], counts.sum(axis=1)
     _values, codes, both = np.unique([*pair[0], *pair[1]], return_inverse=True, return_counts=True)
     return np.bincount(codes[: len(pair[0])], minlength=len(both)), both
 

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from uuid import UUID
 
 import numpy as np
 from django.db.models import QuerySet
@@ -12,9 +11,10 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
 from eduadapt.courses.models import Course, Enrolment
+from eduadapt.courses.queries.latest import Hex
 from eduadapt.portraits.facts import CATEGORIES, Column, FactTable, Measure
 from eduadapt.portraits.models import Signs
-from eduadapt.portraits.queries.splits import Split, part_of, split_of
+from eduadapt.portraits.queries.splits import Split, part_of
 from eduadapt.portraits.wording import word_measure, word_typical
 
 CLUSTER = "cluster"
@@ -38,7 +38,7 @@ class Mark:
 class Cluster:
     name: str
     marks: list[Mark]
-    members: list[tuple[UUID, str, str | None]]  # the enrolment's id, the name and the group
+    members: list[tuple[str, str, str | None]]  # the hex of the enrolment's id, the name and the group
 
     @property
     def description(self) -> str:
@@ -72,16 +72,22 @@ def are_clusters_real(course: Course) -> bool:
 
 
 def cluster_split(course: Course, table: FactTable) -> Split:
-    numbers = dict(_placed(course).values_list("enrolment__learner", "cluster"))
+    numbers = dict(_placed(course).values_list(Hex("enrolment__learner"), "cluster"))
     names: dict[int | None, str] = {each: _name(each) for each in set(numbers.values()) if each is not None}
-    return split_of(CLUSTER, _("Cluster"), (names.get(numbers.get(each)) for each in table.learners), _("Not known"))
+    return Split(CLUSTER, _("Cluster"), [names.get(numbers.get(each.hex)) for each in table.learners], _("Not known"))
 
 
 def clusters_of(course: Course, table: FactTable) -> list[Cluster]:
-    place_of = {learner: place for place, learner in enumerate(table.learners)}
+    place_of = {learner.hex: place for place, learner in enumerate(table.learners)}
     members, places = defaultdict(list), defaultdict(list)
     rows = _placed(course).order_by("cluster", Lower("enrolment__learner__name"))
-    told = ("cluster", "enrolment__learner", "enrolment", "enrolment__learner__name", "enrolment__group__name")
+    told = (
+        "cluster",
+        Hex("enrolment__learner"),
+        Hex("enrolment"),
+        "enrolment__learner__name",
+        "enrolment__group__name",
+    )
     for number, learner, enrolment, name, group in rows.values_list(*told):
         if learner in place_of:
             members[number].append((enrolment, name, group))

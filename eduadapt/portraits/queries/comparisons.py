@@ -15,7 +15,7 @@ from eduadapt.accounts.models import User
 from eduadapt.courses.models import Course, Enrolment
 from eduadapt.drawing import spread_bar
 from eduadapt.portraits.facts import CATEGORIES, GROUP, Column, FactTable, Kind, Measure, Value
-from eduadapt.portraits.figures import figures_for_teachers
+from eduadapt.portraits.figures import quartiles_of
 from eduadapt.portraits.grouping.differences import FEWEST_ON_A_SIDE, Difference, Verdict, differences
 from eduadapt.portraits.queries.class_charts import SHARES
 from eduadapt.portraits.queries.splits import Split, part_of
@@ -40,7 +40,7 @@ class Side:
         return _("Other course") if self.other else self.name
 
 
-@dataclass(frozen=True)
+@dataclass
 class Half:
     """One side's part of a line."""
 
@@ -52,20 +52,27 @@ class Half:
 
     @cached_property
     def known(self) -> list[Value]:
-        return [value for value in self.column.values if value is not None]
+        """Numbers are in order, and each category stands together."""
+        if self.column.measure.kind in CATEGORIES:
+            return list(self.counts.elements())
+        return sorted([value for value in self.column.values if value is not None])
+
+    @cached_property
+    def counts(self) -> Counter[Value]:
+        return Counter({value: count for value, count in Counter(self.column.values).items() if value is not None})
 
     @cached_property
     def words(self) -> str:
         if not self.categories:
-            typical = word_typical(self.column)
+            typical = word_typical(replace(self.column, values=[*self.known]))
             return _("about %(value)s") % {"value": typical} if any(self.column.estimated or ()) else typical
-        counts = Counter(self.known)
+        counts = self.counts
         shares = [f"{name} {counts[name] / len(self.known):.0%}" for name in self.categories if counts[name]]
         return ", ".join(shares + ["…"] * (len(counts) > len(shares)))
 
     @cached_property
     def quartiles(self) -> list[float]:
-        return figures_for_teachers(self.column).get("quartiles", [])
+        return [] if self.categories else quartiles_of(self.known)
 
     @property
     def middle_half(self) -> str:
@@ -103,15 +110,23 @@ class Line:
         return words % {"finding": finding, "fewest": FEWEST_ON_A_SIDE}
 
 
-def sides_of(table: FactTable, splits: list[Split]) -> dict[str, list[Side]]:
-    """By the heading that they stand under."""
-    sides = {_("This course"): [Side("all", _("This class"), range(len(table.learners)))]}
+def sides_of(splits: list[Split]) -> dict[str, list[Side]]:
+    """By the heading that they stand under. Only the two that are chosen need to be `placed`."""
+    sides = {_("This course"): [Side("all", _("This class"))]}
     for split in splits:
         sides.setdefault(split.name, []).extend(
-            Side(f"{split.key}={part}", part if split.key == GROUP else f"{split.name}: {part}", places, split.key)
-            for part, places in split.parts.items()
+            Side(f"{split.key}={part}", part if split.key == GROUP else f"{split.name}: {part}", split_key=split.key)
+            for part in split.names
         )
     return sides
+
+
+def placed(side: Side, table: FactTable, splits: list[Split]) -> Side:
+    """With the places of its students in the table."""
+    for split in splits:
+        if split.key == side.split_key:
+            return replace(side, places=split.parts[side.key.removeprefix(f"{split.key}=")])
+    return side if side.other else replace(side, places=range(len(table.learners)))
 
 
 def other_years(teacher: User, course: Course, now: datetime) -> list[Side]:
@@ -154,29 +169,31 @@ def compare(columns: list[Column], first: Side, second: Side, theirs: list[Colum
         seconds = [column for column in theirs if column.measure.kind != Kind.DAYS]
     by_key = {column.measure.key: column for column in seconds}
     pairs = [
-        _alike(Half(first, column), Half(second, by_key[key]))
+        (Half(first, column), Half(second, by_key[key]))
         for column in firsts
         if (key := column.measure.key) in by_key
         and key not in (GROUP, first.split_key, second.split_key)
         # An imported column can hold numbers in one year and words in another.
         and (column.measure.kind in CATEGORIES) == (by_key[key].measure.kind in CATEGORIES)
     ]
-    pairs = [pair for pair in pairs if all(half.known for half in pair)]
+    pairs = [_alike(*pair) for pair in pairs if all(half.known for half in pair)]
     found = differences([(one.known, other.known) for one, other in pairs])
     return [Line(pair[0].column.measure, pair, each) for pair, each in zip(pairs, found, strict=True)]
 
 
 def _alike(first: Half, second: Half) -> tuple[Half, Half]:
     """Both on one scale, or with the commonest categories in one order."""
-    measure, known = first.column.measure, first.known + second.known
+    measure = first.column.measure
     if measure.kind in CATEGORIES:
-        common = [value for value, _count in Counter(known).most_common(MOST_CATEGORIES_NAMED)]
+        common = [value for value, _count in (first.counts + second.counts).most_common(MOST_CATEGORIES_NAMED)]
         ordered = [each for each in dict.fromkeys([*measure.levels, *common]) if each in common]
-        return replace(first, categories=ordered), replace(second, categories=ordered)
-    if measure.kind in SHARES or not known:
-        return first, second
-    ends = (float(min(known)), float(max(known)))
-    return replace(first, ends=ends), replace(second, ends=ends)
+        first.categories = second.categories = ordered
+    elif measure.kind not in SHARES:
+        first.ends = second.ends = (
+            float(min(first.known[0], second.known[0])),
+            float(max(first.known[-1], second.known[-1])),
+        )
+    return first, second
 
 
 def comparison_rows(lines: list[Line]) -> Iterator[list[object]]:

@@ -13,7 +13,7 @@ from django.db.models.functions import Coalesce, Round
 from eduadapt import registry
 from eduadapt.courses.models import Activity, Assignment, Course, Enrolment, Group, Result
 from eduadapt.courses.queries.assignments import Audience
-from eduadapt.courses.queries.latest import LEARNER_AS_TEXT, as_text, latest_results
+from eduadapt.courses.queries.latest import Hex, latest_results
 from eduadapt.courses.queries.students import students_of
 from eduadapt.courses.queries.work import FINISHED, UNSETTLED, Work
 
@@ -72,7 +72,7 @@ def gradebook_of(
     course: Course, enrolments: QuerySet[Enrolment], *, is_everyone: bool, with_estimates: bool = False
 ) -> Gradebook:
     """An estimate has no score, and so no part in a mean, unless that is asked for."""
-    fields = ("pk", LEARNER_AS_TEXT, "learner__name", "number", "group", "group__name")
+    fields = ("pk", Hex("learner"), "learner__name", "number", "group", "group__name")
     students = list(map(Student._make, enrolments.values_list(*fields)))
     activities = _scored_activities(course)
     assignments: dict[UUID, list[Assignment]] = defaultdict(list)
@@ -102,7 +102,7 @@ def _column(
     activity: Activity, assignments: list[Assignment], results: dict[str, tuple[Any, ...]], students: list[Student]
 ) -> list[Mark]:
     audience = Audience(assignments)
-    named = {as_text(each.learner_id): each.learner_id for each in assignments if each.learner_id}
+    named = {each.learner_id.hex: each.learner_id for each in assignments if each.learner_id}
 
     @cache
     def unsettled(status: str, learner_id: UUID | None, group_id: int | None) -> Mark:

@@ -1,9 +1,16 @@
 """The stored portraits, which pages read."""
 
+import json
 from datetime import datetime
+from functools import cache, lru_cache
 
+from django.db.models import TextField
+from django.db.models.functions import Cast
+
+from eduadapt.bulk_reading import read_values
 from eduadapt.courses.models import Course, Enrolment
-from eduadapt.portraits.facts import Column, FactTable, Measure
+from eduadapt.courses.queries.latest import Hex
+from eduadapt.portraits.facts import Column, FactTable, Kind, Measure
 from eduadapt.portraits.models import ClassPortrait
 
 
@@ -22,20 +29,31 @@ def stored_table(course: Course) -> FactTable | None:
     stored = ClassPortrait.objects.filter(course=course, is_for_students=False).defer("figures").first()
     if stored is None:
         return None
-    enrolled = course.enrolments.filter(status=Enrolment.Status.ACTIVE).values("learner")
-    portraits = stored.portraits.filter(learner__in=enrolled).order_by("learner")
-    rows = list(portraits.values_list("learner", "cells", "out_of", "estimated"))
+    enrolled = course.enrolments.filter(status=Enrolment.Status.ACTIVE).values_list(Hex("learner"), flat=True)
+    table = _table_of(stored, stored.moment, frozenset(enrolled))
+    was_replaced = not table.learners and not ClassPortrait.objects.filter(pk=stored.pk).exists()
+    return stored_table(course) if was_replaced else table
+
+
+# A teacher goes from chart to chart of one class. Its table can take some megabytes, so only the last is kept.
+@lru_cache(maxsize=1)
+def _table_of(stored: ClassPortrait, moment: datetime, enrolled: frozenset[str]) -> FactTable:
+    portraits = read_values(stored.portraits.all(), "learner", "cells", Cast("out_of", TextField()), "estimated")
+    rows = sorted((row for row in portraits if row[0].hex in enrolled), key=lambda row: row[0].int)
     if not rows:
-        was_replaced = not ClassPortrait.objects.filter(pk=stored.pk).exists()
-        return stored_table(course) if was_replaced else FactTable([], [], stored.moment)
+        return FactTable([], [], moment)
     learners, cells, out_of, estimates = zip(*rows, strict=True)
     estimated = {at: [False] * len(rows) for at in set().union(*estimates)}
     for place, theirs in enumerate(estimates):
         for at in theirs:
             estimated[at][place] = True
-    by_measure = zip(stored.measures, zip(*cells, strict=True), zip(*out_of, strict=True), strict=True)
+    # Most students had the same on offer, and only the wording of a tally needs it.
+    on_offer = list(map(cache(json.loads), out_of))
+    tallies = {
+        at: [each[at] for each in on_offer] for at, measure in enumerate(stored.measures) if measure.kind == Kind.TALLY
+    }
+    by_measure = enumerate(zip(stored.measures, zip(*cells, strict=True), strict=True))
     columns = [
-        Column(measure, list(values), list(on_offer) if any(on_offer) else None, estimated.get(at))
-        for at, (measure, values, on_offer) in enumerate(by_measure)
+        Column(measure, list(values), tallies.get(at), estimated.get(at)) for at, (measure, values) in by_measure
     ]
-    return FactTable(list(learners), columns, stored.moment)
+    return FactTable(list(learners), columns, moment)

@@ -16,7 +16,7 @@ from eduadapt.portraits.models import PassModel, Risk
 from eduadapt.portraits.queries.forecasts import PREDICT, model_of
 
 THIS_WEEK = 10
-PAGE = 100
+PAGE = 50
 NEW = "new"
 
 
@@ -37,7 +37,7 @@ def risk_context(course: Course, query: QueryDict, *, in_full: bool = False) -> 
     if model is None:
         return {"risk": context}
     risks = _risks(course, model, group)
-    standing = list(risks.values_list("band", "is_new"))
+    standing = list(risks.order_by().values_list("band", "is_new"))
     counts = Counter(band for band, _is_new in standing)
     counts[NEW] = sum(is_new for _band, is_new in standing)
     bands = [(NEW, _("Newly at risk")), *Risk.Band.choices]

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from eduadapt import registry
 from eduadapt.accounts.queries import signed_in
+from eduadapt.addresses import addresses_of
 from eduadapt.courses.models import Course
 from eduadapt.courses.queries.access import course_for_teacher
 from eduadapt.jobs.models import Job
@@ -17,7 +18,7 @@ from eduadapt.portraits.facts import GROUP, Column, FactTable
 from eduadapt.portraits.grouping.differences import Verdict
 from eduadapt.portraits.queries.class_charts import chart_rows, figure_of
 from eduadapt.portraits.queries.clusters import are_clusters_real, cluster_rows, cluster_split, clusters_of
-from eduadapt.portraits.queries.comparisons import Side, apart, compare, comparison_rows, other_years, sides_of
+from eduadapt.portraits.queries.comparisons import Side, apart, compare, comparison_rows, other_years, placed, sides_of
 from eduadapt.portraits.queries.portraits import stored_columns, stored_table
 from eduadapt.portraits.queries.splits import families_of, splits_of
 from eduadapt.portraits.services.refreshing import keep_fresh, request_recall
@@ -25,6 +26,7 @@ from eduadapt.portraits.views.reports import page_or_file
 
 BARS_PER_PAGE = 100
 MOST_CHARTS = 24
+LINES_PER_PAGE = 30
 # The download names the rest.
 MOST_MEMBERS = 100
 
@@ -35,9 +37,9 @@ def charts(request: HttpRequest, course_id: UUID) -> HttpResponse:
     families = families_of(table)
     shown = request.GET["show"] if request.GET.get("show") in families else next(iter(families), "")
     columns = families.get(shown, [])
-    splits = [each for each in [*splits_of(course, table), cluster_split(course, table)] if len(each.parts) > 1]
+    splits = [each for each in [*splits_of(course, table), cluster_split(course, table)] if len(each.names) > 1]
     split = next((each for each in splits if each.key == request.GET.get("split", GROUP)), None)
-    per_page = min(MOST_CHARTS, max(1, BARS_PER_PAGE // (1 + len(split.parts if split else ()))))
+    per_page = min(MOST_CHARTS, max(1, BARS_PER_PAGE // (1 + len(split.names if split else ()))))
     page = Paginator(columns, per_page).get_page(request.GET.get("page"))
     return page_or_file(
         request,
@@ -59,12 +61,13 @@ def charts(request: HttpRequest, course_id: UUID) -> HttpResponse:
 def comparison(request: HttpRequest, course_id: UUID) -> HttpResponse:
     course = course_for_teacher(request.user, course_id)
     table, moment = _table(course)
-    own, years = sides_of(table, splits_of(course, table)), other_years(signed_in(request), course, table.moment)
+    splits = splits_of(course, table)
+    own, years = sides_of(splits), other_years(signed_in(request), course, table.moment)
     by_key = {side.key: side for sides in own.values() for side in sides}
     first = by_key.get(request.GET.get("first", ""), by_key["all"])
     second = (by_key | {side.key: side for side in years}).get(request.GET.get("second", ""))
     families, shown = families_of(table), request.GET.get("show", "")
-    sides = apart(first, second) if second else None
+    sides = apart(placed(first, table, splits), placed(second, table, splits)) if second else None
     theirs, their_job = _other_course(second)
     lines = compare(families.get(shown, table.columns), *sides, theirs) if sides else []
     lines.sort(key=lambda line: list(Verdict).index(line.difference.verdict))
@@ -84,7 +87,7 @@ def comparison(request: HttpRequest, course_id: UUID) -> HttpResponse:
         shown=shown,
         sides=sides,
         their_job=their_job,
-        lines=lines,
+        page=Paginator(lines, LINES_PER_PAGE).get_page(request.GET.get("page")),
         clear=sum(line.is_clear for line in lines),
     )
 
@@ -100,10 +103,15 @@ def clusters(request: HttpRequest, course_id: UUID) -> HttpResponse:
         lambda: {_("Clusters"): cluster_rows(found, are_real=are_real)},
         view="clusters",
         moment=moment,
-        clusters=[(each, each.members[:MOST_MEMBERS], each.members[MOST_MEMBERS:]) for each in found],
+        clusters=[(each, _linked(each.members[:MOST_MEMBERS]), each.members[MOST_MEMBERS:]) for each in found],
         are_real=are_real,
         unplaced=len(table.learners) - sum(len(each.members) for each in found),
     )
+
+
+def _linked(members: list[tuple[str, str, str | None]]) -> list[tuple[str, str, str | None]]:
+    address = addresses_of("portraits:student")
+    return [(address(UUID(enrolment)), name, group) for enrolment, name, group in members]
 
 
 def _other_course(side: Side | None) -> tuple[list[Column], Job | None]:
