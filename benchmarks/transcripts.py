@@ -73,7 +73,7 @@ def measure(students: int, file: Path) -> None:
 
     from curricula.estimates import Entry, Outcome, Status, Transcript
     from curricula.queries.trained import TRAIN, VALIDATE
-    from curricula.queries.transcript_changes import IMPORT, PREVIEW, TALLY
+    from curricula.queries.transcript_imports import IMPORT, PREVIEW, TALLY
     from curricula.rules import Group, Need, RuleBook, SubjectRule
     from curricula.services.programmes import create_programme
     from curricula.services.student_accounts import link

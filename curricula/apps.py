@@ -17,7 +17,7 @@ class CurriculaConfig(AppConfig):
         from curricula.queries.storyboards import storyboards_with_scene
         from curricula.queries.student_accounts import CODE_LENGTH
         from curricula.queries.trained import TRAIN, VALIDATE
-        from curricula.queries.transcript_changes import IMPORT, PREVIEW, TALLY
+        from curricula.queries.transcript_imports import IMPORT, PREVIEW, TALLY
         from curricula.services.plans import RECHECK, request_recheck
         from curricula.services.programmes import delete_storyboard_too, rule_listeners
         from curricula.services.standings import request_tally

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from curricula.models import Programme, StoredTranscript, TranscriptImport
-from curricula.queries.transcript_changes import IMPORT
+from curricula.queries.transcript_imports import IMPORT
 from curricula.services.standings import request_tally
 from curricula.services.transcripts import forget_old_files
 from curricula.transcripts.stored import unpack

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from curricula.models import TranscriptImport
 from curricula.queries.records import record_of
-from curricula.queries.transcript_changes import IMPORT, PREVIEW, TALLY
+from curricula.queries.transcript_imports import IMPORT, PREVIEW, TALLY
 from eduadapt.jobs.models import Job
 from eduadapt.jobs.running import run_job
 

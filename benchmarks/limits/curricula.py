@@ -7,7 +7,7 @@ from uuid import uuid4
 from benchmarks.limits.cases import Cases, Site, numbered, url
 from curricula.graphs.files import read_board
 from curricula.models import ElectiveGroup, Programme, ProgrammeStudent
-from curricula.queries.transcript_changes import PREVIEW
+from curricula.queries.transcript_imports import PREVIEW
 from curricula.rules import RuleBook, SubjectRule
 from curricula.services import walks
 from curricula.services.programmes import create_programme

@@ -7,7 +7,7 @@ from curricula.estimates import Entry, Outcome, Status, Transcript
 from curricula.models import PlanNote, ProgrammeStudent, StudentProfile
 from curricula.queries.planning import Planning
 from curricula.queries.trained import TRAIN
-from curricula.queries.transcript_changes import TALLY
+from curricula.queries.transcript_imports import TALLY
 from curricula.rules import SCALES, Group, Record, RuleBook, SubjectRule, parse
 from curricula.rules.situation import Situation
 from curricula.services import plan_edits

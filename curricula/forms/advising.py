@@ -10,7 +10,8 @@ from curricula.models import ProgrammeStudent, Waiver
 from curricula.models.programmes import YEAR
 from curricula.queries.programmes import rules_for
 from curricula.queries.student_records import first_dated_term
-from curricula.queries.transcript_changes import Choices, Preview
+from curricula.queries.transcript_changes import Choices
+from curricula.queries.transcript_previews import Preview
 from curricula.rules import code_key
 from curricula.transcripts import number_key
 from eduadapt import limits

@@ -2,32 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
-from uuid import UUID
 
-from django.core.files.storage import default_storage
-from django.db.models import Q
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from curricula.estimates import Outcome, Status
-from curricula.models import Programme, ProgrammeStudent, Subject, TranscriptImport
-from curricula.queries.access import programmes_advised
-from curricula.queries.programmes import rules_for
+from curricula.models import ProgrammeStudent, TranscriptImport
 from curricula.queries.records import BATCH, EntryReader
+from curricula.queries.transcript_imports import longest
 from curricula.rules import LAST_TERM
-from curricula.transcripts import Line, Mark, StudentLines, Term, TranscriptFile, number_key, read_transcripts
+from curricula.transcripts import Line, StudentLines, Term, TranscriptFile, number_key
 from curricula.transcripts.numbering import Seasons
 from curricula.transcripts.stored import Merged, merge, unpack
 from eduadapt.courses.names import are_alike
-from eduadapt.courses.queries.access import Visitor
-from eduadapt.tables import PROBLEMS_LISTED, TableError, problem, quoted
-from eduadapt.tables.errors import refusal
+from eduadapt.tables import TableError, problem, quoted
 
-PREVIEW, IMPORT, TALLY = "curricula.preview_transcripts", "curricula.import_transcripts", "curricula.tally"
-LISTED = 50
 YEARS = range(1900, 2201)
 
 
@@ -52,81 +43,6 @@ class StudentChange:
     def is_change(self) -> bool:
         differs = any(getattr(self.student, name, None) != value for name, value in self.standing.items())
         return bool(differs or self.merged.added or self.merged.corrected)
-
-
-@dataclass
-class Preview:
-    new: int = 0
-    changed: int = 0
-    unchanged: int = 0
-    added: int = 0
-    corrected: int = 0
-    lack_status: int = 0
-    lack_year: int = 0
-    may_have_graduated: bool = False
-    unknown: int = 0
-    odd_term_row: int | None = None  # the first with a term that the calendar lacks
-    subjects: list[Any] = field(default_factory=list)  # the first that are unknown
-    corrections: list[dict[str, Any]] = field(default_factory=list)  # likewise
-    unread_sheets: list[str] = field(default_factory=list)
-
-
-def import_for_adviser(user: Visitor, import_id: UUID) -> TranscriptImport:
-    imports = TranscriptImport.objects.filter(programme__in=programmes_advised(user))
-    return get_object_or_404(imports.select_related("programme"), pk=import_id)
-
-
-def can_undo(record: TranscriptImport) -> bool:
-    """Each import builds on the one before, so only the newest can be taken back, and only while none waits."""
-    if record.published_at is None or record.undone_at:
-        return False
-    others = record.programme.transcript_imports.filter(undone_at=None).exclude(confirmed_at=None)
-    return not others.filter(Q(published_at=None) | Q(published_at__gt=record.published_at)).exists()
-
-
-def read_import(record: TranscriptImport) -> TranscriptFile:
-    """Raises `TableError`."""
-    programme, scale = record.programme, record.programme.scale
-    if not default_storage.exists(record.path):
-        raise refusal(record.filename, _("The file is no longer kept. Upload it again."))
-    points = {"WF": scale.lowest} | dict(scale.grades)
-    grades = {grade: Mark(worth, scale.outcome(worth)) for grade, worth in points.items()}
-    credits = {code: rule.credits for code, rule in rules_for(programme).subjects.items()}
-    with default_storage.open(record.path) as file:
-        found = read_transcripts(file.read(), record.filename, grades, credits)
-    if problems := sorted(_problems(programme, found)):
-        raise TableError([problem(record.filename, cause, row=row) for row, cause in problems[:PROBLEMS_LISTED]])
-    return found
-
-
-def _problems(programme: Programme, found: TranscriptFile) -> Iterator[tuple[int, str]]:
-    ends = {"lowest": programme.lowest_points, "highest": programme.highest_points}
-    marks = {line.mark: line.row for each in found.students[::-1] for line in each.lines[::-1]}
-    for (points, _outcome), row in marks.items():
-        if points is not None and not ends["lowest"] <= points <= ends["highest"]:
-            cause = _("%(points)g is off this programme's scale of %(lowest)g to %(highest)g.")
-            yield row, cause % (ends | {"points": points})
-    for code, subject in found.subjects.items():
-        if len(code) > _longest(Subject, "code"):
-            yield subject.row, _("%(cell)s is too long for a subject's code.") % {"cell": quoted(subject.code)}
-    rows: dict[str, int] = {}
-    for each in found.students:
-        row = each.student.row.number
-        if not each.number:
-            yield row, _("This student has no number. Give one, in a column headed “Student number”.")
-        elif len(each.number) > _longest(ProgrammeStudent, "number"):
-            yield row, _("%(cell)s is too long for a student number.") % {"cell": quoted(each.number)}
-        elif (first := rows.setdefault(number_key(each.number), row)) != row:
-            yield row, _("The student in row %(row)d has this number too.") % {"row": first}
-
-
-def _longest(model: type[Subject | ProgrammeStudent], name: str) -> int:
-    return int(model._meta.get_field(name).max_length)  # type: ignore[union-attr, arg-type]
-
-
-def unknown_subjects(programme: Programme, found: TranscriptFile) -> list[str]:
-    known = set(programme.subjects.values_list("code", flat=True))
-    return [code for code in found.subjects if code not in known]
 
 
 def changes_in(record: TranscriptImport, found: TranscriptFile, choices: Choices) -> Iterator[list[StudentChange]]:
@@ -182,7 +98,7 @@ def _change(
     if start[0] not in YEARS or max(seasons.numbers(terms, *start), default=1) > LAST_TERM:
         raise ValueError(_("This student's terms lie too far apart, or too far from today. Check their years."))
     standing = {
-        "name": (student and student.name) or given.name[: _longest(ProgrammeStudent, "name")],
+        "name": (student and student.name) or given.name[: longest(ProgrammeStudent, "name")],
         "status": choices.status if status is None else status,
         "entry_year": start[0],
         "first_season": start[1],
@@ -199,37 +115,3 @@ def _repeats(kept: list[Line], given: list[Line], seasons: Seasons) -> bool:
                 by_term[line.term].add((line.subject, line.mark))
     missing = [(seasons.index(term), old[term]) for term in old.keys() - new.keys()]
     return any((seasons.index(term), new[term]) in missing for term in new.keys() - old.keys())
-
-
-def start_preview(programme: Programme, found: TranscriptFile) -> Preview:
-    unknown, seasons = unknown_subjects(programme, found), EntryReader(programme).seasons
-    terms = {line.term: line.row for each in found.students[::-1] for line in each.lines[::-1]}
-    return Preview(
-        unknown=len(unknown),
-        subjects=[found.subjects[code] for code in unknown[:LISTED]],
-        odd_term_row=min((row for term, row in terms.items() if term and seasons.lacks(term)), default=None),
-        unread_sheets=list(found.unread_sheets),
-    )
-
-
-def count_into(preview: Preview, changes: list[StudentChange]) -> None:
-    for change in changes:
-        preview.new += change.student is None
-        preview.changed += change.student is not None and change.is_change
-        preview.unchanged += not change.is_change
-        preview.added += change.merged.added
-        preview.corrected += len(change.merged.corrected)
-        preview.lack_status += change.lacks_status
-        preview.lack_year += change.lacks_year
-        preview.may_have_graduated |= change.lacks_status and not change.given.only_not_graduated
-        for old, new in change.merged.corrected:
-            # A first grade for a subject in progress is no surprise, and would crowd out the others.
-            if old.mark.outcome != Outcome.PLANNED and len(preview.corrections) < LISTED:
-                about = {"row": new.row, "student": change.given.number, "subject": new.subject}
-                preview.corrections.append(about | {"old": _described(old), "new": _described(new)})
-
-
-def _described(line: Line) -> str:
-    points = "" if line.mark.points is None else f"{line.mark.points:g}"
-    grade = f"{line.grade} ({points})" if line.grade and points and line.grade != points else line.grade or points
-    return _("%(grade)s, %(credits)g credits") % {"grade": grade or "–", "credits": line.credits}

@@ -13,7 +13,7 @@ from curricula.models.transcripts import Standing
 from curricula.queries.records import EntryReader
 from curricula.queries.standings import figures_of
 from curricula.queries.student_records import rows_by_key
-from curricula.queries.transcript_changes import Preview
+from curricula.queries.transcript_previews import Preview
 from curricula.services.standings import announce_transcripts
 from curricula.transcripts.stored import pack
 from eduadapt.accounts.models import User

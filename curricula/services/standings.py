@@ -10,7 +10,7 @@ from curricula.estimates import Outcome
 from curricula.models import Programme, ProgrammeStudent, SubjectTally
 from curricula.queries.records import BATCH, EntryReader
 from curricula.queries.standings import figures_of
-from curricula.queries.transcript_changes import TALLY
+from curricula.queries.transcript_imports import TALLY
 from curricula.services.plans import request_recheck
 from curricula.services.training import request_training
 from eduadapt.jobs.services import request_job

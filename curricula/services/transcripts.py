@@ -17,17 +17,9 @@ from curricula.models import Programme, ProgrammeStudent, StoredTranscript, Subj
 from curricula.models.transcripts import Standing
 from curricula.queries.records import BATCH, EntryReader
 from curricula.queries.standings import figures_of
-from curricula.queries.transcript_changes import (
-    IMPORT,
-    PREVIEW,
-    Choices,
-    StudentChange,
-    changes_in,
-    count_into,
-    read_import,
-    start_preview,
-    unknown_subjects,
-)
+from curricula.queries.transcript_changes import Choices, StudentChange, changes_in
+from curricula.queries.transcript_imports import IMPORT, PREVIEW, read_import, unknown_subjects
+from curricula.queries.transcript_previews import count_into, start_preview
 from curricula.services.standings import Publishing, announce_transcripts
 from curricula.transcripts import Line, Mark, StudentLines, Term, TranscriptFile, number_key
 from curricula.transcripts.reading import ListedSubject

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from curricula.models import ProgrammeStudent, StoredTranscript, TranscriptImport
 from curricula.queries.records import BATCH
-from curricula.queries.transcript_changes import IMPORT, can_undo
+from curricula.queries.transcript_imports import IMPORT, can_undo
 from curricula.services.standings import Publishing, announce_transcripts
 from eduadapt.jobs.services import request_job
 

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.core.files.storage import default_storage
 
 from curricula.models import Programme, TranscriptImport
-from curricula.queries.transcript_changes import read_import
+from curricula.queries.transcript_imports import read_import
 from curricula.services import standings
 from curricula.services.transcripts import erase_drafts, work_out_preview, write_import
 from curricula.services.undoing import undo

@@ -19,7 +19,7 @@ from curricula.queries.records import EntryReader, record_of, student_for_advise
 from curricula.queries.standings import figures_of, lowest_gpa, most_failed, off_track
 from curricula.queries.student_accounts import usable_codes, without_accounts
 from curricula.queries.student_records import plans_for_attention, students_matching, transcript_by_term
-from curricula.queries.transcript_changes import TALLY
+from curricula.queries.transcript_imports import TALLY
 from curricula.rules import Plan, check
 from curricula.services import students
 from curricula.services.student_accounts import issue_claim_codes

@@ -12,7 +12,8 @@ from django.views.decorators.http import require_POST
 from curricula.forms.advising import ImportChoicesForm, TranscriptUploadForm
 from curricula.queries.access import programme_for_adviser
 from curricula.queries.records import student_for_adviser
-from curricula.queries.transcript_changes import IMPORT, PREVIEW, Preview, can_undo, import_for_adviser
+from curricula.queries.transcript_imports import IMPORT, PREVIEW, can_undo, import_for_adviser
+from curricula.queries.transcript_previews import Preview
 from curricula.services import row_removal
 from curricula.services.transcripts import confirm_import, stage_transcripts
 from curricula.services.undoing import request_undo

@@ -12,7 +12,7 @@ from curricula.models import Plan, StoredTranscript
 from curricula.queries.records import places_of, record_of
 from curricula.queries.standings import most_failed, off_track
 from curricula.queries.student_accounts import code_text, matches_for
-from curricula.queries.transcript_changes import IMPORT, TALLY
+from curricula.queries.transcript_imports import IMPORT, TALLY
 from curricula.services.programmes import add_entry_year
 from curricula.services.student_accounts import link
 from eduadapt.accounts.models import ExternalId, User

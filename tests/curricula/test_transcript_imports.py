@@ -7,7 +7,7 @@ from curricula.queries import transcript_changes
 from curricula.queries.records import history_of, term_namer
 from curricula.queries.standings import most_failed
 from curricula.queries.trained import TRAIN
-from curricula.queries.transcript_changes import IMPORT, TALLY
+from curricula.queries.transcript_imports import IMPORT, TALLY
 from curricula.services import transcripts
 from curricula.services.plans import RECHECK
 from curricula.services.student_accounts import link

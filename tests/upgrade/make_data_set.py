@@ -22,7 +22,7 @@ from benchmarks.site.contents import contents_of
 from curricula.estimates import Transcript
 from curricula.models import Plan, PlanNote, StudentProfile
 from curricula.queries.trained import TRAIN
-from curricula.queries.transcript_changes import TALLY
+from curricula.queries.transcript_imports import TALLY
 from curricula.services.transcripts import store_transcripts
 from eduadapt.accounts.models import SiteSettings
 from eduadapt.accounts.services import second_factor

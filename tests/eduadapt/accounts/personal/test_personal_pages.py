@@ -5,7 +5,7 @@ from django.urls import reverse
 from assessment.models import Mark, Quiz
 from assessment.queries.sheets import sheet_of
 from assessment.services.marking import mark_essay, release_marks
-from curricula.queries.transcript_changes import IMPORT
+from curricula.queries.transcript_imports import IMPORT
 from curricula.services.students import add_student
 from eduadapt.accounts.models import AuditEntry, Learner, User
 from eduadapt.accounts.personal import erasing
