@@ -25,11 +25,11 @@ def place(attempt: Attempt, sheet: Sheet, trained: Trained | None) -> None:
         place_exactly(attempt, sheet)
     elif trained:
         step = routed_step(attempt, sheet, trained)
-        place_by_estimate(attempt, trained)
+        confidence = place_by_estimate(attempt, trained)
         if step.question is None and attempt.taken_as == Attempt.TakenAs.ADAPTIVE:
             attempt.band, attempt.confidence = step.band, step.confidence
         was_cut_short = bool(attempt.lapsed) and attempt.stopped_after is None
-        attempt.is_unsure = was_cut_short or (step.question is not None and attempt.confidence < attempt.quiz.agreement)
+        attempt.is_unsure = was_cut_short or (step.question is not None and confidence < attempt.quiz.agreement)
 
 
 def unplace(attempt: Attempt) -> None:
@@ -46,10 +46,12 @@ def place_exactly(attempt: Attempt, sheet: Sheet) -> None:
     attempt.band, attempt.confidence, attempt.is_exact = sheet.scale.band_of(total), 1.0, True
 
 
-def place_by_estimate(attempt: Attempt, trained: Trained) -> None:
+def place_by_estimate(attempt: Attempt, trained: Trained) -> float:
+    """Return the chance that the band is right."""
     estimate = estimate_student(trained.items, attempt.answers)
     attempt.score, attempt.low, attempt.high = estimate.score, estimate.low, estimate.high
     attempt.band, attempt.confidence = int(estimate.band_chances.argmax()), float(estimate.band_chances.max())
+    return attempt.confidence
 
 
 def paper_of(attempt: Attempt, sheet: Sheet) -> list[int]:

@@ -30,10 +30,10 @@ def apply_current_bands(quiz: Quiz) -> int:
         if attempt.is_exact:
             attempt.band = sheet.scale.band_of(attempt.score or 0)
         elif trained:
-            place_by_estimate(attempt, trained)
+            confidence = place_by_estimate(attempt, trained)
             would_go_on = routed_step(attempt, sheet, trained).question is not None
             attempt.is_unsure = bool(attempt.lapsed and attempt.is_unsure) or (
-                would_go_on and attempt.confidence < quiz.agreement
+                would_go_on and confidence < quiz.agreement
             )
     keep_states(changed, until=timezone.now())
     fields = ["version", "model", "band", "confidence", "score", "low", "high", "is_unsure"]
