@@ -36,14 +36,18 @@ class Export:
 
 def open_list(content: bytes, filename: str) -> tuple[Table, Table | None]:
     """The table of people and, from a OneRoster zip that has one, the table of their roles. Raises `TableError`."""
-    found = {}
+    found, is_unbounded = {}, False
     # A workbook is a zip too, and `read_table` says what is wrong with any other.
     with suppress(zips.TooManyFilesError, zips.UnpacksTooLargeError, RuntimeError, *zips.DAMAGE):
         archive = zips.open_zip(content)
         for entry in archive.infolist():
             if (name := PurePosixPath(entry.filename).name.lower()) in ("users.csv", "roles.csv"):
+                if is_unbounded := entry.compress_type not in zips.METHODS:
+                    break
                 with archive.open(entry) as file:
                     found[name] = file.read(limits.MAX_UPLOAD_BYTES + 1)
+    if is_unbounded:
+        raise refusal(filename, _("It is compressed in an unusual way. Unpack it, and zip it again."))
     if "users.csv" not in found:
         return read_table(content, filename), None
     roles = read_table(found["roles.csv"], "roles.csv", headings=["role"]) if "roles.csv" in found else None

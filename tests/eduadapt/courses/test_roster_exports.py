@@ -50,9 +50,9 @@ def read(content):
     return [(each.name, each.number, each.username, each.group) for each in roster.students], roster
 
 
-def zipped(**files):
+def zipped(method=zipfile.ZIP_DEFLATED, **files):
     output = io.BytesIO()
-    with zipfile.ZipFile(output, "w") as archive:
+    with zipfile.ZipFile(output, "w", method) as archive:
         for name, text in files.items():
             archive.writestr(f"export/{name}.csv", text)
     return output.getvalue()
@@ -82,6 +82,11 @@ def test_oneroster_1_2_without_its_roles_goes_by_school_years_and_says_so():
 def test_a_roles_file_without_its_columns_is_refused():
     with pytest.raises(TableError, match="userSourcedId"):
         read(zipped(users=ONEROSTER_12, roles="id,role\nr1,student\n"))
+
+
+def test_a_zip_whose_unpacking_cannot_be_bounded_is_refused():
+    with pytest.raises(TableError, match="compressed in an unusual way"):
+        read(zipped(zipfile.ZIP_BZIP2, users=ONEROSTER_12))
 
 
 def test_canvas_gives_its_students_by_their_first_names_and_in_one_section_each():
