@@ -17,4 +17,6 @@ if settings.PROXIES:
 # Otherwise the first visitor would wait for every view to load.
 import_module(settings.ROOT_URLCONF)
 gc.freeze()
+# A large class's page holds tens of thousands of objects, which the usual 700 would have looked through many times.
+gc.set_threshold(50_000)
 gc.enable()
