@@ -10,6 +10,7 @@ class HistoryAdmin(admin.ModelAdmin):
 
     # Any other record goes with what it belongs to, but never by itself.
     is_disposable = False
+    list_per_page = 50
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

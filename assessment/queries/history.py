@@ -5,6 +5,7 @@ from datetime import datetime
 from django.db.models import Q
 
 from assessment.models import Attempt, EarlierState, Quiz
+from eduadapt.bulk_reading import read_instances
 
 NEEDED = ("learner", "version", "model", "upload", "is_practice", "device", "plays", "started_at", "finished_at")
 
@@ -22,7 +23,7 @@ def attempts_at(quiz: Quiz, moment: datetime) -> list[Attempt]:
     )
     since = EarlierState.objects.filter(Q(until=None) | Q(until__gt=moment), attempt__quiz=quiz)
     states = {state.attempt_id: state for state in since.order_by("-pk")}
-    attempts = list(found.only(*NEEDED, *EarlierState.KEPT, "current").order_by("started_at"))
+    attempts = read_instances(found.order_by("started_at"), *NEEDED, *EarlierState.KEPT, "current")
     for attempt in attempts:
         if state := states.get(attempt.pk):
             attempt.version_id, attempt.model_id = state.version_id, state.model_id

@@ -1,5 +1,6 @@
 """Runs one job's handler under its lease."""
 
+import gc
 import logging
 import threading
 import time
@@ -20,6 +21,7 @@ from eduadapt.logs import trace
 from eduadapt.outages import outage_behind
 
 logger = logging.getLogger(__name__)
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 PROGRESS_SECONDS = 0.5
 
@@ -92,6 +94,8 @@ def run_job(job_id: UUID, seats: Iterable[str]) -> bool:
         leases.hold(job)
         return True
     run = Run(job)
+    # At Python's own pace, a job that keeps millions of objects spends a third of its time looking through them.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         # Inside a transaction the claim is private: another thread could not renew it, nor a sweeper take it.
         with nullcontext() if connection.in_atomic_block else run._heartbeat():

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import partial
+from itertools import repeat
 from operator import attrgetter
 from statistics import fmean
 from typing import NamedTuple
@@ -24,17 +26,38 @@ class Fact(NamedTuple):
     origin: str
 
 
-by_time = attrgetter("known_at")
+by_time, _out_of, _is_estimate = map(attrgetter, ("known_at", "out_of", "is_estimate"))
+
+
+# As `Fact._make`, without a call in Python for each.
+_fact_of = partial(tuple.__new__, Fact)
 
 
 def table_of(learners: list[UUID], facts: Iterable[Facts], moment: datetime) -> FactTable:
     """A measure that says nothing of anyone gets no column."""
-    places = {learner.int: place for place, learner in enumerate(learners)}
+    places = places_of(learners)
     by_key: dict[str, list[Facts]] = defaultdict(list)
     for each in facts:
         by_key[each.measure.key].append(each)
     columns = (_column(parts, places, moment) for parts in map(by_key.__getitem__, sorted(by_key, key=_rank)))
     return FactTable(learners, [column for column in columns if column], moment)
+
+
+def places_of(learners: Iterable[UUID]) -> dict[int, int]:
+    """By the ids' numbers, which hash many times faster."""
+    return {learner.int: place for place, learner in enumerate(learners)}
+
+
+def said_by(part: Facts, places: dict[int, int], moment: datetime) -> dict[int, Fact]:
+    """The latest fact by then about each place. One that takes an earlier one back has the value None."""
+    out_of, estimated = part.out_of or repeat(None), map(bool, part.estimated or repeat(False))
+    told = zip(part.known_at, part.values, out_of, estimated, repeat(part.origin), strict=False)
+    latest: dict[int, Fact] = {}
+    for learner, fact in zip(part.learners, map(_fact_of, told), strict=True):
+        place = places.get(learner.int)
+        if place is not None and fact[0] <= moment and (place not in latest or latest[place][0] <= fact[0]):
+            latest[place] = fact
+    return latest
 
 
 def _rank(key: str) -> int:
@@ -45,27 +68,23 @@ def _column(parts: list[Facts], places: dict[int, int], moment: datetime) -> Col
     standing: list[dict[str, Fact]] = [{} for _ in places]
     measure = None
     for part in parts:
-        for at in sorted(range(len(part.learners)), key=part.known_at.__getitem__):
-            if part.known_at[at] > moment:
-                break
-            if (place := places.get(part.learners[at].int)) is None:
-                continue
-            if (value := part.values[at]) is None:
-                standing[place].pop(part.origin, None)
-                continue
-            out_of, is_estimate = part.out_of[at] if part.out_of else None, bool(part.estimated and part.estimated[at])
-            standing[place][part.origin] = Fact(part.known_at[at], value, out_of, is_estimate, part.origin)
-            measure = part.measure
-    students = [sorted(facts.values(), key=by_time) for facts in standing]
+        origin = part.origin
+        for place, fact in said_by(part, places, moment).items():
+            if fact.value is None:
+                standing[place].pop(origin, None)
+            else:
+                standing[place][origin] = fact
+                measure = part.measure
     if measure is None:
         return None
+    students = [sorted(facts.values(), key=by_time) if len(facts) > 1 else [*facts.values()] for facts in standing]
     if measure.kind == Kind.CHANGE:
         students = _levelled(students)
     values = [_value(measure, facts, moment) if facts else None for facts in students]
     if all(value is None for value in values):
         return None
-    totals = [sum(fact.out_of or 0 for fact in facts) or None for facts in students]
-    estimated = [any(fact.is_estimate for fact in facts) for facts in students]
+    totals = [sum(filter(None, map(_out_of, facts))) or None for facts in students]
+    estimated = [any(map(_is_estimate, facts)) for facts in students]
     known_at = [facts[-1].known_at if facts else None for facts in students]
     return Column(measure, values, totals if any(totals) else None, estimated if any(estimated) else None, known_at)
 

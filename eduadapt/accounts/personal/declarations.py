@@ -5,6 +5,7 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.contenttypes.models import ContentType
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
+from django.core.signing import Signer
 from django.db.models import Q, UUIDField
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -22,16 +23,19 @@ def _wrong_passwords(person: Person) -> Q:
     return Q(target=target_of(person.user.username)) if person.user else Q()
 
 
+class _Reader(Signer):
+    """Reads a session without checking its signature, which for a whole site's would take most of a page's time."""
+
+    def unsign(self, signed_value: str) -> str:
+        return signed_value.partition(self.sep)[0]
+
+
 def _sessions(person: Person) -> Q:
     if person.user is None:
         return Q()
-    store, live = (
-        SessionStore(),
-        Session.objects.filter(expire_date__gt=timezone.now()).values_list("pk", "session_data"),
-    )
-    return Q(
-        pk__in=[key for key, data in live.iterator() if store.decode(data).get(SESSION_KEY) == str(person.user.pk)]
-    )
+    read, user_id = _Reader().unsign_object, str(person.user.pk)
+    live = Session.objects.filter(expire_date__gt=timezone.now()).values_list("pk", "session_data")
+    return Q(pk__in=[key for key, data in live.iterator() if read(data).get(SESSION_KEY) == user_id])
 
 
 def _entry(entry: AuditEntry, is_own: bool) -> dict[str, object]:

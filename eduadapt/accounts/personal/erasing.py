@@ -42,7 +42,7 @@ def preview(person: Person) -> Preview:
         ):
             if count:
                 counts[title] = counts.get(title, 0) + count
-        if personal.place:
+        if personal.place and theirs:
             found.places += rows_of(person, model).order_by().values_list(personal.place, flat=True).distinct()
         for members in (each.name for each in model._meta.many_to_many if each.name in personal.by.split()):
             alone = model._base_manager.filter(pk__in=work).alias(headcount=Count(members)).filter(headcount=1)

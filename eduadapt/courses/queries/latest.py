@@ -6,8 +6,11 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Func, QuerySet, TextField
+from django.db.models.sql.constants import CURSOR
 
 from eduadapt.courses.models import Result
+
+ROWS_AT_ONCE = 500
 
 
 class Hex(Func):
@@ -27,6 +30,10 @@ def latest_results(results: QuerySet[Result], *fields: Any) -> dict[UUID, dict[s
     """
     rows = results.values_list(Hex("activity"), Hex("learner"), *fields)
     compiler: Any = rows.order_by("activity_id", "learner_id", "known_at", "pk").query.get_compiler(rows.db)
-    by_activity = groupby(chain.from_iterable(compiler.execute_sql()), itemgetter(0))
+    if (cursor := compiler.execute_sql(CURSOR)) is None:
+        return {}
     by_learner = itemgetter(1, slice(2, None) if fields[1:] else 2)
-    return {UUID(activity): dict(map(by_learner, own)) for activity, own in by_activity}
+    with cursor:
+        # A few rows at a time, so that their memory is used again.
+        found = chain.from_iterable(iter(lambda: cursor.fetchmany(ROWS_AT_ONCE), []))
+        return {UUID(activity): dict(map(by_learner, own)) for activity, own in groupby(found, itemgetter(0))}

@@ -3,13 +3,13 @@
 from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from statistics import fmean
 from typing import NamedTuple
 from uuid import UUID
 
-from eduadapt.portraits.combining import RECENT_SCORES, table_of
+from eduadapt.portraits.combining import RECENT_SCORES, places_of, said_by
 from eduadapt.portraits.facts import (
     DAYS_INACTIVE,
     HOMEWORK_MISSED,
@@ -17,7 +17,6 @@ from eduadapt.portraits.facts import (
     SCORE_CHANGE,
     Facts,
     FactTable,
-    Kind,
     Value,
 )
 
@@ -94,17 +93,16 @@ def signs_of(
 def _records(table: FactTable, facts: Iterable[Facts], members: dict[UUID, Member]) -> list[Record]:
     changes = dict(zip(table.learners, column.values, strict=True)) if (column := table.column(SCORE_CHANGE)) else {}
     records = [Record(learner, member, changes.get(learner)) for learner, member in members.items()]
+    places = places_of(members)
     for part in facts:
         key = part.measure.key
         # A day of the value 0 is only when someone could have started.
         if key not in (HOMEWORK_MISSED, LOWEST_BAND, SCORE_CHANGE) and not (key == DAYS_INACTIVE and any(part.values)):
             continue
-        as_given = replace(part, measure=replace(part.measure, kind=Kind.NUMBER))
-        for said in table_of(list(members), [as_given], table.moment).columns:
-            for place, record in enumerate(records):
-                if (value := said.values[place]) is not None and said.known_at and (at := said.known_at[place]):
-                    is_estimate = bool(said.estimated and said.estimated[place])
-                    insort(record.entries[key], Entry(at, part.origin, float(value), is_estimate))
+        for place, fact in said_by(part, places, table.moment).items():
+            if fact.value is not None:
+                entry = Entry(fact.known_at, part.origin, float(fact.value), fact.is_estimate)
+                insort(records[place].entries[key], entry)
     return records
 
 

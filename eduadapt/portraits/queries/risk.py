@@ -1,6 +1,6 @@
 """The list of students by risk."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +10,10 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from eduadapt.admission.numbers import whole_number
+from eduadapt.bulk_reading import read_values
 from eduadapt.courses.models import Course, Enrolment
 from eduadapt.jobs.queries import latest_job
-from eduadapt.portraits.models import PassModel, Risk
+from eduadapt.portraits.models import Note, PassModel, Risk
 from eduadapt.portraits.queries.forecasts import PREDICT, model_of
 
 THIS_WEEK = 10
@@ -68,12 +69,21 @@ def risk_rows(course: Course, query: QueryDict) -> list[list[object]]:
             *(_("Really passed"), _("Reasons"), _("Notes")),
         ]
     ]
-    for each in _listed(course, risks):
-        risk, enrolment = each.risk, each.enrolment
-        notes = " | ".join(note.text for note in enrolment.notes.all()) if enrolment else ""
-        standing = [risk.get_band_display(), risk.percent, risk.is_new, risk.passed]
-        rows.append([each.name, enrolment and enrolment.group, *standing, " | ".join(risk.reasons), notes])
+    notes = defaultdict(list)
+    for learner, text in Note.objects.filter(enrolment__course=course).values_list("enrolment__learner", "text"):
+        notes[learner].append(text)
+    told = read_values(course.enrolments.all(), "learner", "learner__name", "group__name")
+    students = {learner: (name, group) for learner, name, group in told}
+    bands = {band: str(label) for band, label in Risk.Band.choices}
+    for risk in risks:
+        standing = [bands[risk.band], risk.percent, risk.is_new, risk.passed]
+        student = students.get(risk.learner_id) or (_past_name(risk), None)
+        rows.append([*student, *standing, " | ".join(risk.reasons), " | ".join(notes[risk.learner_id])])
     return rows
+
+
+def _past_name(risk: Risk) -> str:
+    return getattr(risk, "label", "") or _("A past student")
 
 
 def _group(query: QueryDict) -> int | None:
@@ -97,12 +107,11 @@ def _in_band(risks: QuerySet[Risk], band: str) -> QuerySet[Risk]:
 
 def _listed(course: Course, risks: list[Risk]) -> list[Listed]:
     enrolments = course.enrolments.select_related("learner", "group").prefetch_related("notes__author")
-    if len(risks) <= PAGE:
-        enrolments = enrolments.filter(learner__in=[risk.learner_id for risk in risks if risk.learner_id])
+    enrolments = enrolments.filter(learner__in=[risk.learner_id for risk in risks if risk.learner_id])
     by_learner: dict[object, Enrolment] = {enrolment.learner_id: enrolment for enrolment in enrolments}
     return [
         Listed(risk, enrolment.name, enrolment)
         if (enrolment := by_learner.get(risk.learner_id))
-        else Listed(risk, getattr(risk, "label", "") or _("A past student"), None)
+        else Listed(risk, _past_name(risk), None)
         for risk in risks
     ]

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from eduadapt.courses.models import Course, Group
 from eduadapt.jobs.running import run_waiting_jobs
+from eduadapt.portraits.models import Portrait
 from eduadapt.portraits.services.tables import store_table
 from tests.portraits import add_students, dated_quiz, days_ago, refreshed
 from tests.questionnaires import answer, make_questionnaire
@@ -84,11 +85,23 @@ def test_named_answers_are_charted_and_anonymous_ones_only_linked(get, course, s
     ]
 
 
-def test_two_groups_are_compared_in_words_and_nobody_stands_on_both_sides(get, quiz):
+def test_two_groups_are_compared_in_words_and_nobody_stands_on_both_sides(get, quiz, monkeypatch):
     rows = {(row[1], row[2]): row[3:] for row in rows_of(get("comparison", second="group=8B", download="csv"))}
     assert rows["Mean score", "8B"] == ["8", "34%", "33% to 36%", "Everyone else: higher, by more than chance."]
     assert rows["Gender", "Everyone else"][::3] == ["10", "Any difference could be chance."]
     assert "Nothing is known on both sides" in text_of(get("comparison", first="group=8B", second="group=8B"))
+
+    monkeypatch.setattr("eduadapt.portraits.views.whole_class.LINES_PER_PAGE", 2)
+    first, last = (text_of(get("comparison", second="group=8B", page=page)) for page in (1, 99))
+    assert f"of {len(rows) // 2} differences are more than chance" in last
+    assert (first.count("by more than chance."), last.count("by more than chance.")) == (2, 0)
+
+
+def test_admin_counts_the_portraits_that_go_with_a_class_portrait(admin_client, course, quiz):
+    address = reverse("admin:portraits_classportrait_delete", args=[course.portraits.first().pk])
+    assert "Portraits: 18" in text_of(admin_client.get(address))
+    admin_client.post(address, {"post": "yes"})
+    assert Portrait.objects.count() == 18
 
 
 def test_another_year_is_met_at_the_same_point_of_term_or_at_its_end(get, teacher, outsider, course, quiz):
