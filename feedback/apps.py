@@ -14,6 +14,7 @@ class FeedbackConfig(AppConfig):
         from feedback.queries.access import shelf_owners
         from feedback.queries.batches import READ_FEW, READ_MANY
         from feedback.queries.course_topics import reading_for_topics
+        from feedback.queries.home import shelf_panel
         from feedback.queries.learnt import PLACE, TRAIN_LEARNERS, TRAIN_TOPICS
         from feedback.queries.links import FORGET_LINKS, SORT_LINKS
         from feedback.queries.ontologies import LINK_CONCEPTS, READ_ONTOLOGY
@@ -50,6 +51,7 @@ class FeedbackConfig(AppConfig):
         post_save.connect(relink_new_topics, "feedback.TopicSet")
         registry.site_links["feedback:shelf"] = _("My shelf")
         registry.course_tabs["reading"] = registry.CourseTab(_("Reading"), "feedback:course", is_for_students=True)
+        registry.home_panels.append(shelf_panel)
         registry.guarded_accounts.append(shelf_owners)
         registry.learner_mergers.append(move_reading)
         registry.activity_kinds[READING_LIST] = registry.ActivityKind(

@@ -21,6 +21,7 @@ from eduadapt.accounts.services.users import ROLE_FIELDS
 from eduadapt.admin_base import HistoryAdmin
 
 admin.site.site_header = admin.site.site_title = "EduAdapt"
+admin.site.index_title = _("All records")
 
 
 class PersonAdmin(AuditedAdmin):

@@ -77,7 +77,7 @@ class JobAdmin(RequestingAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         if request.method == "GET" and self.has_view_permission(request):
             self._report_workers(request)
-        return super().changelist_view(request, extra_context)
+        return super().changelist_view(request, {"title": _("Jobs")} | (extra_context or {}))
 
     def _report_workers(self, request: HttpRequest) -> None:
         workers = list(live_workers())

@@ -8,6 +8,8 @@ from eduadapt.accounts.models import Learner, SiteSettings, User
 from eduadapt.accounts.services import audit, codes, identities, throttle
 
 ROLE_FIELDS = ("is_teacher", "is_staff", "is_superuser")
+# As the audit log says them.
+WORDS = {"is_teacher": "Teacher", "is_superuser": "Administrator", "is_active": "May sign in"}
 
 
 @transaction.atomic
@@ -15,18 +17,23 @@ def register(
     *, username: str, name: str, password: str | None = None, identity: identities.Identity | None = None, **roles: Any
 ) -> User:
     user = User.objects.create_user(username, password=password, name=name, **roles)
-    audit.record(user, audit.Action.ACCOUNT_MADE, [user], ", ".join(role for role in ROLE_FIELDS if roles.get(role)))
+    audit.record(
+        user,
+        audit.Action.ACCOUNT_MADE,
+        [user],
+        ", ".join(WORDS[role] for role in roles if roles[role] and role in WORDS),
+    )
     if identity:
         identities.connect(user, identity)
     return user
 
 
 @transaction.atomic
-def make_teacher(administrator: User, *, username: str, name: str) -> User:
-    teacher = User.objects.create_user(username, name=name, is_teacher=True)
-    audit.record(administrator, audit.Action.ACCOUNT_MADE, [teacher], "Teacher")
-    codes.issue_codes(administrator, [teacher])
-    return teacher
+def make_account(administrator: User, *, username: str, name: str, is_teacher: bool) -> User:
+    user = User.objects.create_user(username, name=name, is_teacher=is_teacher)
+    audit.record(administrator, audit.Action.ACCOUNT_MADE, [user], WORDS["is_teacher"] if is_teacher else "")
+    codes.issue_codes(administrator, [user])
+    return user
 
 
 @transaction.atomic
@@ -34,7 +41,11 @@ def change_account(actor: User, user: User, **fields: Any) -> None:
     """Store these fields, auditing those that differ. A learner's name follows its account's."""
     stored = User.objects.filter(pk=user.pk)
     before = stored.values(*fields).get()
-    changes = [f"{field}: {before[field]} → {value}" for field, value in fields.items() if before[field] != value]
+    changes = [
+        f"{WORDS.get(field, field)}: {_said(before[field])} → {_said(value)}"
+        for field, value in fields.items()
+        if before[field] != value
+    ]
     if not changes:
         return
     stored.update(**fields)
@@ -58,7 +69,11 @@ def change_password(user: User, password: str, detail: str = "") -> None:
 @transaction.atomic
 def allow_self_registration(administrator: User, *, allowed: bool) -> None:
     SiteSettings.objects.update_or_create(pk=1, defaults={"self_registration": allowed})
-    audit.record(administrator, audit.Action.SETTING_CHANGED, [None], f"self_registration: {allowed}")
+    audit.record(administrator, audit.Action.SETTING_CHANGED, [None], f"Anyone may make an account: {_said(allowed)}")
+
+
+def _said(value: object) -> object:
+    return ("yes" if value else "no") if isinstance(value, bool) else value
 
 
 def learner_of(user: User) -> Learner:

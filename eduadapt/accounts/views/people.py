@@ -19,9 +19,9 @@ def people(request: HttpRequest) -> HttpResponse:
     actor = administrator(request)
     form = IdentityForm(request.POST or None)
     if form.is_valid():
-        teacher = users.make_teacher(actor, **form.cleaned_data)
-        messages.success(request, _("The account is ready. Give %(name)s this code.") % {"name": teacher})
-        return redirect("accounts:person", teacher.pk)
+        made = users.make_account(actor, is_teacher="plain" not in request.POST, **form.cleaned_data)
+        messages.success(request, _("The account is ready. Give %(name)s this code.") % {"name": made})
+        return redirect("accounts:person", made.pk)
     search = request.GET.get("search", "")
     context = {
         "form": form,

@@ -34,6 +34,13 @@ def test_an_administrator_makes_a_teacher_who_gets_in_with_the_code_shown(admin)
     ]
 
 
+def test_someone_added_without_teaching_is_shown_their_shelf(admin):
+    admin.post(reverse("accounts:people"), {"name": "Reader", "username": "reader", "plain": ""})
+    admin.force_login(User.objects.get(username="reader", is_teacher=False))
+    home = admin.get("/").text
+    assert all(text in home for text in ("Open my shelf", "Enter a code"))
+
+
 def test_an_administrator_cannot_switch_themselves_off(admin, administrator, teacher):
     for each in (administrator, teacher):
         admin.post(reverse("accounts:person", args=[each.pk]), {"name": "Name", "username": each.username})
