@@ -90,6 +90,10 @@ class Fit:
         """The learner's own rating where there is one, and the expected one elsewhere."""
         return np.where(self.own_stars, self.own_stars, self.expected.ratings)
 
+    def mark(self, document_id: int) -> Mark | None:
+        row = self.learnt.rows([document_id])[0]
+        return None if row < 0 else mark_of(self.stars[row])
+
     def label(self, document_id: int) -> str:
         """A document's mark in words, or "" while it has no row."""
         row = self.learnt.rows([document_id])[0]

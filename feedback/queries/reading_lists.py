@@ -53,6 +53,12 @@ def students_given(reading_list: ReadingList) -> QuerySet[Enrolment]:
     return by_group | students.filter(learner__in=[each.learner_id for each in assignments])
 
 
+def list_given_with(document: Document, learner_id: UUID) -> ReadingList | None:
+    """The newest of this student's lists that holds the document."""
+    lists = ReadingList.objects.filter(texts__document=document).order_by("-activity__created_at")
+    return next((each for each in lists if students_given(each).filter(learner=learner_id).exists()), None)
+
+
 def readers(reading_list: ReadingList, texts: Sequence[Document], students: Sequence[Enrolment]) -> list[Reader]:
     activity, learners = reading_list.activity, [each.learner_id for each in students]
     audience = Audience(activity.assignments.all())

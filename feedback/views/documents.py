@@ -20,6 +20,7 @@ from feedback.queries.access import (
     shared_by,
 )
 from feedback.queries.ratings import own_stars
+from feedback.queries.reading_lists import list_given_with
 from feedback.services import documents, ratings
 from feedback.services.libraries import course_library, shelf_of
 from feedback.views.pages import library_page
@@ -35,6 +36,7 @@ def read(request: HttpRequest, document_id: int) -> HttpResponse:
         "paragraphs": [(each, each in headings) for each in document.text.split("\n\n")],
         "may_change": access.may_change(document),
         "has_shared": access.has_shared(document),
+        "reading_list": access.learner and list_given_with(document, access.learner.pk),
     }
     if access.library.is_shelf:
         libraries = libraries_for(access.user).exclude(course=None)

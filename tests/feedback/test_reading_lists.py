@@ -68,6 +68,13 @@ def test_a_list_is_done_once_all_its_texts_are_rated_and_stays_done(client, list
     assert "has results" in text_of(client.post(url("change_list", listing), {"action": "delete"}, follow=True))
 
 
+def test_a_text_leads_back_to_the_list_that_the_student_was_given(client, listing, texts, student):
+    client.force_login(student)
+    assert ["Back to Life" in client.get(each.get_absolute_url()).text for each in texts[1:3]] == [True, False]
+    listing.activity.assignments.all().delete()
+    assert "Back to Life" not in client.get(texts[1].get_absolute_url()).text
+
+
 def test_lateness_goes_by_when_the_texts_were_first_rated(listing, texts, student, classmate):
     assign(listing.activity, [])
     for text in texts:

@@ -119,13 +119,21 @@ class StudentPortrait:
     @cached_property
     def tags(self) -> list[str]:
         """What they are like, with no comparison to anyone else."""
+        return self.topic_tags + self.trait_tags
+
+    @cached_property
+    def topic_tags(self) -> list[str]:
         tags = []
         topics = sorted((line for line in self.lines if line.is_of(facts.TOPIC)), key=lambda line: float(line.value))
         if topics and float(topics[-1].value) - float(topics[0].value) >= NOTICEABLE_SHARE:
             tags.append(_("Strongest topic: %(topic)s") % {"topic": topics[-1].measure.name})
             tags.append(_("Most room to grow: %(topic)s") % {"topic": topics[0].measure.name})
+        return tags
+
+    @cached_property
+    def trait_tags(self) -> list[str]:
         described = (line for line in self.lines if line.measure.kind == Kind.HABIT or line.is_of(facts.TRAIT))
-        return tags + [f"{line.measure.name}: {line.words}" for line in described if not line.measure.is_sensitive]
+        return [f"{line.measure.name}: {line.words}" for line in described if not line.measure.is_sensitive]
 
     @cached_property
     def _standing_out(self) -> list[Line]:

@@ -10,6 +10,7 @@ from feedback.difficulty import Pattern
 from feedback.forms.suggestions import SortLinksForm
 from feedback.models import Document, Link, LinkList, TopicSet
 from feedback.queries import reasons
+from feedback.queries.course_topics import reading_for_topics
 from feedback.queries.fit import fit_for
 from feedback.queries.learnt import TRAIN_TOPICS, learnt_about
 from feedback.queries.links import SORT_LINKS
@@ -128,6 +129,13 @@ def test_search_results_are_reordered_and_marked(trained, client):
     fit = fit_for(trained.library, trained.reader.learner)
     assert fit.best_first(ids)[0] == ids[2]
     assert [fit.label(each) for each in ids] == ["too hard for you", "too easy", "just right"]
+    for subject, name in (("economics", "Both"), ("biology", "Both"), ("economics", "Hard")):
+        trained.texts[subject][5].tags.create(name=name)
+    found = reading_for_topics(trained.library.course_id, trained.reader.learner.pk, ["Both", "Hard"])
+    assert [[(each.title, each.fit) for each in links] for links in found.values()] == [
+        [("biology 5", "")],
+        [("economics 5", "too hard for you")],
+    ]
 
 
 def test_pasted_links_are_sorted_and_kept_only_on_request(trained, client, site, monkeypatch):  # noqa: F811
