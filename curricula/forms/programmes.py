@@ -47,7 +47,12 @@ class CalendarField(forms.CharField):
 
 
 class AdviserForm(forms.Form):
-    adviser = forms.CharField(label=_("Adviser's username"), max_length=150, widget=forms.TextInput(AS_TYPED))
+    adviser = forms.CharField(
+        label=_("Adviser's username"),
+        max_length=150,
+        widget=forms.TextInput(AS_TYPED),
+        help_text=_("Anyone with an account. Make one for a new colleague under People."),
+    )
 
     def clean_adviser(self) -> User:
         username = User.normalize_username(self.cleaned_data["adviser"])

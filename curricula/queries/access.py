@@ -1,11 +1,12 @@
 """Fetch programmes and their rule books for a user. Whatever a user may not see does not exist for them."""
 
+from collections import Counter
 from uuid import UUID
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
-from curricula.models import EntryYear, Programme
+from curricula.models import EntryYear, Plan, Programme
 from eduadapt.accounts.models import User
 from eduadapt.courses.queries.access import Visitor
 from eduadapt.registry import HomePanel
@@ -37,4 +38,9 @@ def administrator_panel(user: User) -> HomePanel | None:
 
 def adviser_panel(user: User) -> HomePanel | None:
     programmes = list(programmes_advised(user))
-    return HomePanel("curricula/programmes/_advised.html", {"programmes": programmes}) if programmes else None
+    if not programmes:
+        return None
+    sent = Plan.objects.filter(state=Plan.State.WAITING, student__programme__in=programmes)
+    waiting = Counter(sent.values_list("student__programme", flat=True))
+    rows = [(each, waiting[each.pk]) for each in programmes]
+    return HomePanel("curricula/programmes/_advised.html", {"programmes": rows})

@@ -83,8 +83,8 @@ def word_personal_evidence(found: PersonalEstimate) -> str:
 def word_paths_evidence(found: PathsEstimate, figures: Figures) -> str:
     if found.shared_terms:
         words = ngettext(
-            "The mean of %(students)s with the same subjects in the first term. The plan has %(terms)s.",
-            "The mean of %(students)s with the same subjects in the first %(shared)s terms. The plan has %(terms)s.",
+            "The mean of %(students)s who took what this plan does in the first of its %(terms)s terms.",
+            "The mean of %(students)s who took what this plan does in the first %(shared)s of its %(terms)s terms.",
             found.shared_terms,
         )
     else:

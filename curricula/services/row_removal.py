@@ -1,7 +1,5 @@
 """Take one row out of a student's transcript."""
 
-from dataclasses import asdict
-
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q
@@ -13,7 +11,6 @@ from curricula.models.transcripts import Standing
 from curricula.queries.records import EntryReader
 from curricula.queries.standings import figures_of
 from curricula.queries.student_records import rows_by_key
-from curricula.queries.transcript_previews import Preview
 from curricula.services.standings import announce_transcripts
 from curricula.transcripts.stored import pack
 from eduadapt.accounts.models import User
@@ -21,7 +18,7 @@ from eduadapt.accounts.models import User
 
 @transaction.atomic
 def remove_row(adviser: User, student: ProgrammeStudent, key: str) -> None:
-    """It is kept as an import for one student, so that it has the same history and the same undoing."""
+    """It is kept as an import for one student, with no preview, so that it is listed and undone as one."""
     student = ProgrammeStudent.objects.select_for_update().get(pk=student.pk)
     programme, rows, now = student.programme, rows_by_key(student), timezone.now()
     if key not in rows:
@@ -34,7 +31,6 @@ def remove_row(adviser: User, student: ProgrammeStudent, key: str) -> None:
     record = programme.transcript_imports.create(
         user=adviser,
         filename=_("The removal of a row of %(subject)s") % {"subject": rows.pop(key).subject},
-        preview=asdict(Preview(changed=1)),
         confirmed_at=now,
         published_at=now,
     )

@@ -23,7 +23,7 @@ def posted(request: HttpRequest) -> Any:
 
 def new_programme(request: HttpRequest) -> HttpResponse:
     actor = administrator(request)
-    form = NewProgrammeForm(posted(request))
+    form = NewProgrammeForm(posted(request), initial={"adviser": actor.username})
     if form.is_valid():
         with transaction.atomic():
             programme = programmes.create_programme(form.cleaned_data["title"], form.rules())

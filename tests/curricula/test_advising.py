@@ -100,7 +100,9 @@ def test_one_row_is_removed_once_and_can_be_put_back(client, programme):
     for said in ("The row is removed", "as it is now"):
         assert said in client.post(url("remove_transcript_row", student), row, follow=True).text
     assert (kept(programme, "2"), programme.students.get(number="2").gpa) == (before[1:], 4)
-    client.post(url("undo_import", programme.transcript_imports.latest("created_at")))
+    removal = programme.transcript_imports.latest("created_at")
+    assert "Put the row back" in client.get(removal.get_absolute_url()).text
+    client.post(url("undo_import", removal))
     run(IMPORT)
     assert (kept(programme, "2"), programme.students.get(number="2").gpa) == (before, 2)
 

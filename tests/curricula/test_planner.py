@@ -163,6 +163,7 @@ def test_a_draft_is_private_and_a_student_cannot_approve(place, plan, client, ad
     note(client, plan, "sent")
     note(client, plan, "approved")
     assert list(plans_to_review(place.programme)) == [plan]
+    assert "1 plan to review" in adviser.get("/").text
 
 
 def test_an_adviser_approves_only_what_they_saw(plan, change, client, adviser):
