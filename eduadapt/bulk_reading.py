@@ -5,39 +5,50 @@ query. Here a whole column is converted at once.
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from functools import lru_cache
 from itertools import chain
 from typing import Any, TypeVar
+from uuid import UUID
 
-from django.db.models import JSONField, Model, QuerySet
+from django.db.models import DateTimeField, JSONField, Model, QuerySet, UUIDField
 from django.db.models.base import ModelState
 
 M = TypeVar("M", bound=Model)
+# One page meets each learner in several tables.
+_uuid = lru_cache(maxsize=8192)(UUID)
 
 
-def read_values(queryset: QuerySet[Any], *fields: str) -> Iterator[tuple[Any, ...]]:
+def read_values(queryset: QuerySet[Any], *fields: Any) -> Iterator[tuple[Any, ...]]:
     """As `values_list`, of whole columns: a key inside a JSON field is not supported."""
     compiler: Any = queryset.values_list(*fields).query.get_compiler(queryset.db)
     columns: list[Sequence[Any]] = list(zip(*chain.from_iterable(compiler.execute_sql()), strict=True))
     selected = [expression for expression, *_rest in compiler.select] if columns else []
     for place, (converters, expression) in compiler.get_converters(selected).items():
-        if isinstance(expression.output_field, JSONField):
-            columns[place] = json.loads(f"[{','.join([text or 'null' for text in columns[place]])}]")
-            continue
-        converted = stored = list(set(columns[place]))
-        for convert in converters:
-            converted = [convert(value, expression, compiler.connection) for value in converted]
-        columns[place] = list(map(dict(zip(stored, converted, strict=True)).__getitem__, columns[place]))
+        columns[place] = _converted(columns[place], converters, expression, compiler.connection)
     return zip(*columns, strict=True)
 
 
-def read_instances(queryset: QuerySet[M], *fields: str, **related: Mapping[Any, Model]) -> list[M]:
-    """As `only` of these fields of the model's own, or of all, but no signal is sent.
+def _converted(column: Sequence[Any], converters: list[Any], expression: Any, connection: Any) -> Sequence[Any]:
+    """Only a database that keeps ids as text, and times without their zone, has converters for those."""
+    if isinstance(field := expression.output_field, JSONField):
+        return list(json.loads(f"[{','.join([text or 'null' for text in column])}]"))
+    if isinstance(field, DateTimeField):
+        zone = connection.timezone
+        return [moment and datetime.combine(moment, moment.time(), zone) for moment in column]
+    if isinstance(getattr(field, "target_field", field), UUIDField) and not connection.features.has_native_uuid_field:
+        return [text and _uuid(text) for text in column]
+    converted = stored = list(set(column))
+    for convert in converters:
+        converted = [convert(value, expression, connection) for value in converted]
+    return list(map(dict(zip(stored, converted, strict=True)).__getitem__, column))
 
-    `related` stands in for `select_related`: for a foreign key, the objects that it may name, by their ids.
-    """
+
+def read_instances(queryset: QuerySet[M], *fields: str) -> list[M]:
+    """As `only` of these fields of the model's own, or of all. No signal is sent, and nothing related is fetched."""
     model, database = queryset.model, queryset.db
-    wanted = {model._meta.pk, *map(model._meta.get_field, (*fields, *related))}
+    wanted = {model._meta.pk, *map(model._meta.get_field, fields)}
     names = [field.attname for field in model._meta.concrete_fields if not fields or field in wanted]
     instances = []
     for row in read_values(queryset, *names):
@@ -46,9 +57,4 @@ def read_instances(queryset: QuerySet[M], *fields: str, **related: Mapping[Any, 
         state.adding, state.db = False, database
         instance.__dict__ = dict(zip(names, row), _state=state)  # noqa: B905
         instances.append(instance)
-    for name, objects in related.items():
-        key: Any = model._meta.get_field(name)
-        for instance in instances:
-            if found := objects.get(instance.__dict__[key.attname]):
-                key.set_cached_value(instance, found)
     return instances

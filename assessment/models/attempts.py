@@ -114,6 +114,11 @@ class Attempt(models.Model):
         return {index: self.points[index] for index in indexes if index < length and self.points[index] is not None}
 
     @property
+    def marked(self) -> int:
+        """How many of the questions that count have points."""
+        return len(self.points) - self.points.count(None)
+
+    @property
     def earned(self) -> list[float | None]:
         return [*self.points, *self.trial_points]
 

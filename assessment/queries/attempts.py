@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from uuid import UUID
 
 import numpy as np
+from django.db.models import Exists, OuterRef
 
 from assessment.models import Attempt, Quiz
 from assessment.models.attempts import AttemptQuerySet
@@ -26,13 +27,14 @@ def attempts_for_purpose(quiz_id: UUID, purpose: str) -> AttemptQuerySet:
 
 def counting(attempts: Iterable[Attempt], rule: str) -> dict[UUID, Attempt]:
     """Return the attempt that stands for each learner: a finished one by the quiz's rule, else the one under way."""
+    takes_best, takes_first = rule == Quiz.Counted.BEST, rule == Quiz.Counted.FIRST
 
     def rank(attempt: Attempt) -> tuple[bool, bool, float, float]:
         is_finished, started = attempt.band is not None or attempt.awaits_marks, attempt.started_at.timestamp()
         share = -1.0
-        if rule == Quiz.Counted.BEST and attempt.score is not None:
+        if takes_best and attempt.score is not None:
             share = round(attempt.score / (sheet_of(attempt.version_id).total or 1), 9)
-        is_first = is_finished and rule == Quiz.Counted.FIRST
+        is_first = is_finished and takes_first
         return is_finished, not is_finished and attempt.is_live, share, -started if is_first else started
 
     return {attempt.learner_id: attempt for attempt in sorted(attempts, key=rank)}
@@ -61,8 +63,14 @@ def differ_only_in_bands(sheet: Sheet, other: Sheet) -> bool:
     return sheet.bands != other.bands and _layout(sheet) == _layout(other)
 
 
+def versions_with(quiz: Quiz, attempts: AttemptQuerySet) -> list[UUID]:
+    """The quiz's versions that any of these was made on. The search of each ends at the first one found."""
+    used = quiz.versions.filter(Exists(attempts.filter(version=OuterRef("pk"))))
+    return list(used.order_by("created_at").values_list("pk", flat=True))
+
+
 def versions_with_other_bands(quiz: Quiz) -> list[UUID]:
     """Return the versions with results that differ from the current one in their bands, but not in their questions."""
     now = sheet_of(quiz.version_id)
-    used = Attempt.objects.standing().filter(quiz=quiz, band__isnull=False).values_list("version", flat=True)
-    return [version for version in used.distinct() if differ_only_in_bands(sheet_of(version), now)]
+    used = versions_with(quiz, Attempt.objects.standing().filter(band__isnull=False))
+    return [version for version in used if differ_only_in_bands(sheet_of(version), now)]

@@ -99,6 +99,7 @@ def _rows(
     quiz: Quiz, students: list[Entry], numbers: dict[UUID, str], columns: AnswerColumns, *, is_withdrawn: bool
 ) -> Iterator[Row]:
     standing = Attempt.objects.standing().filter(quiz=quiz)
+    taken_as = {value: str(label) for value, label in Attempt.TakenAs.choices}
     dated = set(quiz.uploads.filter(is_dated=True).values_list("pk", flat=True))
     for start in range(0, len(students), STUDENTS_AT_ONCE):
         entries = students[start : start + STUDENTS_AT_ONCE]
@@ -125,7 +126,7 @@ def _rows(
                     *_outcome(own, attempt),
                     *_times(attempt, is_dated=attempt.upload_id in dated),
                     *columns.skipped_and_on_trial(attempt),
-                    attempt.get_taken_as_display(),
+                    taken_as[attempt.taken_as],
                     *columns.cells(attempt),
                 ]
 
@@ -138,7 +139,7 @@ def _outcome(entry: Entry, attempt: Attempt) -> Row:
         sure,
         *map(_rounded, (attempt.score, attempt.low, attempt.high, entry.out_of)),
         *([attempt.is_exact, attempt.is_late] if entry.is_placed else [None, None]),
-        len(attempt.points) - attempt.points.count(None) + len(attempt.unmarked),
+        attempt.marked + len(attempt.unmarked),
     ]
 
 

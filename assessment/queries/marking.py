@@ -1,18 +1,27 @@
 """What waits for a teacher: essays to mark, typed answers that match nothing, and keys that have changed."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-from assessment.models import AnswerKey, Attempt, Mark, Question, Quiz
+from django.db.models import Count, QuerySet
+from django.urls import reverse
+from django.utils.translation import ngettext
+
+from assessment.models import AnswerKey, Attempt, Mark, Question, Quiz, QuizItem
 from assessment.queries.answers import marks_by_hand
+from assessment.queries.attempts import versions_with
 from assessment.queries.changes import scoring
 from assessment.queries.items import Item
 from assessment.queries.labels import labels_by_question
 from assessment.queries.sheets import Sheet, sheet_of
+from assessment.question_types import QUESTION_TYPES
 from assessment.question_types.typed import comparable
 from eduadapt.bulk_reading import read_instances, read_values
+from eduadapt.courses.models import Course
+from eduadapt.registry import Notice
 
 
 def reads_alike(key: AnswerKey, item: Item) -> bool:
@@ -31,8 +40,7 @@ def can_mark_for(key: AnswerKey, item: Item) -> bool:
 
 
 def sheets_with_responses(quiz: Quiz) -> list[Sheet]:
-    versions = Attempt.objects.standing().filter(quiz=quiz).exclude(given=[]).values_list("version", flat=True)
-    return [sheet_of(version) for version in versions.distinct()]
+    return list(map(sheet_of, versions_with(quiz, Attempt.objects.standing().exclude(given=[]))))
 
 
 def corrected_questions(quiz: Quiz) -> list[Question]:
@@ -77,13 +85,32 @@ class EssayPile:
         return [essay for essay in self.essays if essay.mark is None]
 
 
+def _awaiting_marks() -> QuerySet[Attempt]:
+    return Attempt.objects.standing().filter(current=None, band=None).exclude(unmarked=[])
+
+
+def marking_notices(courses: Sequence[Course]) -> Iterator[Notice]:
+    by_hand = [name for name, kind in QUESTION_TYPES.items() if kind.is_marked_by_hand]
+    # Narrowed to the quizzes that have had essays, so that no other attempts are read.
+    essays = QuizItem.objects.filter(question__course__in=courses, key__version__kind__in=by_hand)
+    waiting = _awaiting_marks().filter(quiz__in=essays.values("version__quiz"), quiz__activity__course__in=courses)
+    counts = waiting.values_list("quiz", "quiz__activity__course", "quiz__activity__title").annotate(Count("pk"))
+    for quiz, course, title, count in counts.order_by("quiz__activity__title"):
+        words = ngettext(
+            "%(title)s: %(count)d attempt awaits marks", "%(title)s: %(count)d attempts await marks", count
+        )
+        yield Notice(course, words % {"title": title, "count": count}, reverse("assessment:marking", args=[quiz]))
+
+
 class EssayQueue:
     def __init__(self, quiz: Quiz) -> None:
-        waiting = Attempt.objects.standing().filter(quiz=quiz, current=None, band=None).exclude(unmarked=[])
+        waiting = _awaiting_marks().filter(quiz=quiz)
         marks, labels = marks_by_hand(Mark.objects.filter(attempt__in=waiting)), dict[UUID, str]()
         self.piles: dict[UUID, EssayPile] = {}
         self.waiting = self.ready = 0
-        for attempt in read_instances(waiting.order_by("finished_at", "pk"), "version", "learner", "unmarked", "given"):
+        for attempt in read_instances(
+            waiting.order_by("finished_at", "pk"), "version", "learner", "unmarked", "given", "steps"
+        ):
             sheet, is_ready = sheet_of(attempt.version_id), True
             for index in attempt.unmarked:
                 item = sheet.askable[index]

@@ -25,7 +25,7 @@ from eduadapt.courses.queries.assignments import Audience
 PAST_STUDENTS = "past"
 _REPORTED = (
     *("model", "taken_as", "confidence", "is_exact", "is_unsure", "is_late", "finished_at"),
-    *("points", "trial_points", "asked", "timings"),
+    *("points", "trial_points", "timings"),
 )
 
 
@@ -53,6 +53,10 @@ class Entry:
     @property
     def out_of(self) -> float | None:
         return sheet_of(self.attempt.version_id).total if self.attempt and self.is_placed else None
+
+    @property
+    def taken_as(self) -> str:
+        return Attempt.TakenAs(self.attempt.taken_as).label if self.attempt else ""
 
     @property
     def status(self) -> str:
@@ -239,7 +243,7 @@ class Report:
     @cached_property
     def time_saved(self) -> TimeSaved | None:
         """Value the unasked questions at each student's own pace."""
-        paces = [(len(each.answers), len(each.points), each.seconds) for each in self._finished if each.model_id]
+        paces = [(each.marked, len(each.points), each.seconds) for each in self._finished if each.model_id]
         if not (adaptive := [pace for pace in paces if pace[0]]):
             return None
         asked, length, seconds = np.array(adaptive).T

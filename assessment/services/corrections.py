@@ -18,6 +18,10 @@ from assessment.services.progression import move_on, pinned
 NOTICEABLE_DOUBT = 0.02
 # Estimated scores show as whole points.
 NOTICEABLE_ESTIMATE = 0.5
+_REMARKED = (
+    *("version", "model", "method", "points", "trial_points", "unmarked", "by_hand"),
+    *("band", "confidence", "score", "low", "high", "is_exact", "is_unsure"),
+)
 
 
 @dataclass
@@ -26,6 +30,8 @@ class Correction:
 
     quiz: Quiz
     attempts: list[Attempt] = field(default_factory=list)
+    # The attempts' fields that may have changed. None are named if any may have.
+    fields: tuple[str, ...] = _REMARKED
     keys: list[AnswerKey] = field(default_factory=list)
     sheets: list[Sheet] = field(default_factory=list)
     models: list[RoutingModel] = field(default_factory=list)
@@ -143,7 +149,7 @@ def _mark_again(correction: Correction, attempt: Attempt, sheet: Sheet, index: i
 
 
 def without_question(quiz: Quiz, attempts: list[Attempt], question_id: UUID) -> Correction:
-    correction = Correction(quiz)
+    correction = Correction(quiz, fields=())
     for version_id, theirs in _by_version(attempts, question_id).items():
         old = sheet_of(version_id)
         sheet, index = correction.derive(old, question_id, None), old.index_of[question_id]

@@ -6,6 +6,7 @@ from datetime import datetime
 from django.db.models import F
 
 from assessment.models import Attempt, EarlierState
+from eduadapt.bulk_reading import read_values
 
 BATCH = 500
 
@@ -26,7 +27,7 @@ def keep_states(attempts: Sequence[Attempt], *, until: datetime | None) -> None:
                 until=until,
                 fields=dict(zip(EarlierState.KEPT, kept, strict=True)),
             )
-            for pk, version, model, at, *kept in theirs.values_list(
-                "pk", "version", "model", "finished_at", *EarlierState.KEPT
+            for pk, version, model, at, *kept in read_values(
+                theirs, "pk", "version", "model", "finished_at", *EarlierState.KEPT
             )
         )

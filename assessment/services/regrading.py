@@ -20,17 +20,24 @@ from assessment.services.learning import relearn_sharing
 from assessment.services.placing import paper_of
 from assessment.services.quizzes import follow_bank, remove_questions, store_sheet
 from assessment.services.results import record_results
-from eduadapt.accounts.models import User
+from eduadapt.accounts.models import Learner, User
 from eduadapt.accounts.services import audit
+from eduadapt.bulk_reading import read_instances
+from eduadapt.prepared import update
 
 
 def attempts_of(quiz: Quiz, *, lock: bool, **filters: object) -> list[Attempt]:
     """Rows that a later upload replaced are corrected too, since removing that upload brings them back."""
-    attempts = quiz.attempts.filter(**filters).select_related("learner").order_by("pk")
+    found = quiz.attempts.filter(**filters).order_by("pk")
     if lock:
         Quiz.objects.select_for_update(no_key=True).get(pk=quiz.pk)
-        attempts = attempts.select_for_update(of=["self"], no_key=True)
-    return list(attempts)
+    attempts = read_instances(found.select_for_update(no_key=True) if lock else found)
+    learners = {each.pk: each for each in read_instances(Learner.objects.filter(pk__in=found.values("learner")))}
+    for attempt in attempts:
+        attempt.quiz = quiz
+        if learner := learners.get(attempt.learner_id):
+            attempt.learner = learner
+    return attempts
 
 
 def store(correction: Correction, description: str, user_id: int | None, *, logged_as: str = "") -> None:
@@ -41,11 +48,8 @@ def store(correction: Correction, description: str, user_id: int | None, *, logg
         store_sheet(sheet)
     RoutingModel.objects.bulk_create(correction.models)
     keep_states(correction.attempts, until=timezone.now())
-    fields = [field.name for field in Attempt._meta.fields if not field.primary_key]
-    Attempt.objects.bulk_create(
-        correction.attempts, 500, update_conflicts=True, unique_fields=["id"], update_fields=fields
-    )
     for attempt in correction.attempts:
+        update(attempt, correction.fields)
         # Its last question has just been dropped.
         if not attempt.is_live and attempt.finished_at is None:
             end(attempt)

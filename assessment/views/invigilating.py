@@ -16,7 +16,7 @@ from assessment.models import Allowance
 from assessment.queries.access import attempt_for_teacher, quiz_for_teacher
 from assessment.queries.live import in_detail, seats_in
 from assessment.services import invigilating
-from assessment.views.pages import PAGE_SIZE, quiz_page, refusals_shown
+from assessment.views.pages import STUDENTS_PER_PAGE, quiz_page, refusals_shown
 from eduadapt.accounts.services.audit import Action
 from eduadapt.admission.numbers import whole_number
 from eduadapt.courses.auditing import audited
@@ -25,7 +25,8 @@ from eduadapt.courses.auditing import audited
 def live(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
     quiz, group = quiz_for_teacher(request.user, quiz_id), request.GET.get("group", "")
     seats = seats_in(quiz, whole_number(group))
-    stages, page = Counter(seat.stage for seat in seats), Paginator(seats, PAGE_SIZE).get_page(request.GET.get("page"))
+    stages = Counter(seat.stage for seat in seats)
+    page = Paginator(seats, STUDENTS_PER_PAGE).get_page(request.GET.get("page"))
     page.object_list = in_detail(quiz, list(page))
     counts = {"under_way": stages[0], "not_started": stages[1], "finished": stages[2]}
     return quiz_page(request, quiz, "live", tab="live", page=page, **counts)

@@ -13,7 +13,7 @@ from assessment.forms.marking import MarkForm
 from assessment.queries.access import quiz_for_teacher
 from assessment.queries.marking import EssayQueue, corrected_questions, unmatched_answers
 from assessment.services import marking, regrading
-from assessment.views.pages import quiz_page
+from assessment.views.pages import PAGE_SIZE, quiz_page
 from assessment.views.regrading import changed
 from eduadapt.accounts.services.audit import Action
 from eduadapt.courses.auditing import audited
@@ -45,7 +45,14 @@ def essay(request: HttpRequest, quiz_id: UUID, question_id: UUID) -> HttpRespons
             marking.mark_essay(shown.attempt, shown.item, mark, request.user.pk)
         return redirect("assessment:essay", quiz.pk, question_id)
     answer = shown.item.type.show_response(shown.item.content, shown.text)
-    return quiz_page(request, quiz, "essay", tab="marking", pile=pile, essay=shown, answer=answer, form=form)
+    place = next(place for place, each in enumerate(pile.essays) if each is shown)
+    start = place - place % PAGE_SIZE
+    context = {
+        "nearby": list(enumerate(pile.essays[start : start + PAGE_SIZE], start + 1)),
+        "earlier": pile.essays[start - 1] if start else None,
+        "later": next(iter(pile.essays[start + PAGE_SIZE :]), None),
+    }
+    return quiz_page(request, quiz, "essay", tab="marking", pile=pile, essay=shown, answer=answer, form=form, **context)
 
 
 @require_POST

@@ -14,6 +14,8 @@ from assessment.models import Quiz
 from assessment.queries.sheets import sheet_of
 
 PAGE_SIZE = 100
+# Room for one class, where each student's row is dear to draw.
+STUDENTS_PER_PAGE = 50
 
 
 def quiz_page(request: HttpRequest, quiz: Quiz, template: str, **context: object) -> HttpResponse:

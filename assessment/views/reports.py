@@ -18,7 +18,7 @@ from assessment.queries.report import Report
 from assessment.queries.results import result_context
 from assessment.services.invigilating import may_reopen
 from assessment.services.rebanding import apply_current_bands
-from assessment.views.pages import PAGE_SIZE, quiz_page
+from assessment.views.pages import PAGE_SIZE, STUDENTS_PER_PAGE, quiz_page
 from eduadapt.accounts.services.audit import Action
 from eduadapt.courses.auditing import audited
 
@@ -32,7 +32,7 @@ def report(request: HttpRequest, quiz_id: UUID) -> HttpResponse:
         "report",
         tab="report",
         report=found,
-        page=Paginator(found.placed, PAGE_SIZE).get_page(request.GET.get("page")),
+        page=Paginator(found.placed, STUDENTS_PER_PAGE).get_page(request.GET.get("page")),
         unplaced=found.unplaced[:PAGE_SIZE],
         has_other_bands=bool(versions_with_other_bands(quiz)),
         corrected=corrected_questions(quiz),

@@ -1,5 +1,6 @@
 """How a class stands in a study, for its teacher."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -8,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from eduadapt.bulk_reading import read_instances
 from eduadapt.courses.models import Activity
 from eduadapt.courses.queries.assignments import Audience
 from sequences.models import Handout, Study
@@ -24,11 +26,14 @@ class HandoutLine:
 
 def handout_lines(study: Study, students: list[Participant]) -> list[HandoutLine]:
     titles, lines = dict(study.units.values_list("number", "title")), []
+    pretests = defaultdict(list)
+    for each in students:
+        if each.allocation:
+            pretests[each.allocation.handout.pk].append(each.pretest)
     for handout in study.handouts.all():
-        holders = [each for each in students if each.allocation and each.allocation.handout_id == handout.pk]
-        scores = [each.pretest for each in holders if each.pretest is not None]
+        scores = [score for score in pretests[handout.pk] if score is not None]
         order = [titles[number] for number in handout.order]
-        lines.append(HandoutLine(handout, order, len(holders), fmean(scores) if scores else None))
+        lines.append(HandoutLine(handout, order, len(pretests[handout.pk]), fmean(scores) if scores else None))
     return lines
 
 
@@ -45,9 +50,9 @@ def hindrances(study: Study, students: list[Participant]) -> list[tuple[Activity
         elif activity in closed and any(each.step == steps[activity.pk] for each in students):
             found.append((activity, _("It has closed. Open it again, or excuse the students who are stuck there.")))
     if study.posttest:
-        find = Audience(study.posttest.assignments.all()).assignment_of
+        find = Audience(read_instances(study.posttest.assignments.all(), "learner", "group")).assignment_of
         early = [each for each in students if each.step not in (Step.POSTTEST, Step.DONE)]
-        if count := sum(bool(find(each.learner.pk, each.enrolment.group_id)) for each in early):
+        if count := sum(bool(find(each.learner_id, each.group_id)) for each in early):
             message = ngettext(
                 "It is assigned to %(count)d student who has not finished the units, and could take it early.",
                 "It is assigned to %(count)d students who have not finished the units, and could take it early.",

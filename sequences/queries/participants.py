@@ -4,24 +4,24 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
 from eduadapt.accounts.models import Learner
-from eduadapt.bulk_reading import read_instances, read_values
+from eduadapt.bulk_reading import read_values
 from eduadapt.courses.models import Assignment, Enrolment, Group, Result
 from eduadapt.courses.queries.assignments import Audience
+from eduadapt.courses.queries.latest import Hex, latest_results
 from eduadapt.courses.queries.work import FINISHED, UNSETTLED
-from sequences.models import Allocation, Completion, ImportedScore, Study
+from sequences.models import Allocation, Completion, Handout, ImportedScore, Study
 from sequences.queries.traits import levels_of
 
 Stage = ImportedScore.Stage
 # Beyond this many students, reading the whole class is simpler than naming them.
 MOST_NAMED = 500
-_ALLOCATED = ("learner", "group", "how", "chances", "created_at")
 
 
 class Step(TextChoices):
@@ -33,6 +33,17 @@ class Step(TextChoices):
     DONE = "done", _("Finished")
 
 
+class Holding(NamedTuple):
+    """What a student's latest allocation gave them."""
+
+    handout: Handout
+    how: str
+
+    @property
+    def how_in_words(self) -> str:
+        return str(Allocation.How(self.how).label)
+
+
 class Outcome(NamedTuple):
     """What a study reads of a result."""
 
@@ -42,30 +53,72 @@ class Outcome(NamedTuple):
     is_exact: bool
 
 
+class Records:
+    """What these students have done in a study, by their ids' `hex`. Each table is read when it is first needed."""
+
+    def __init__(self, study: Study, named: dict[str, Collection[UUID]]) -> None:
+        self.study, self.named = study, named
+
+    @cached_property
+    def units_done(self) -> dict[str, set[int]]:
+        done = defaultdict(set)
+        completions = Completion.objects.filter(unit__study=self.study, **self.named)
+        for learner, number in read_values(completions, Hex("learner"), "unit__number"):
+            done[learner].add(number)
+        return done
+
+    @cached_property
+    def results(self) -> dict[UUID, dict[str, Any]]:
+        study = self.study
+        activities = [study.pk, study.questionnaire_id, study.pretest_id, study.posttest_id]
+        return latest_results(Result.objects.filter(activity__in=activities, **self.named), *Outcome._fields)
+
+    @cached_property
+    def imported(self) -> dict[str, dict[str, float]]:
+        imported: dict[str, dict[str, float]] = defaultdict(dict)
+        scores = self.study.scores.filter(**self.named).order_by("created_at", "pk")
+        for learner, stage, percent in read_values(scores, Hex("learner"), "stage", "percent"):
+            imported[learner][stage] = percent
+        return imported
+
+
 @dataclass
 class Participant:
     study: Study
-    enrolment: Enrolment
+    learner_id: UUID
+    name: str
+    group: Group | None
+    enrolment_id: UUID
     assignment: Assignment | None  # of the study; None for one who holds a handout and has since left it
-    allocation: Allocation | None  # the latest
-    units_done: set[int]  # their numbers
-    results: dict[UUID | None, Outcome]  # the latest, by activity
-    imported: dict[str, float]  # per cent, by stage
+    allocation: Holding | None
+    records: Records
+    key: str  # in the records
     levels: dict[str, str] = field(default_factory=dict)  # by the name of each of the study's traits that is known
 
     @property
-    def learner(self) -> Learner:
-        return self.enrolment.learner
+    def units_done(self) -> set[int]:
+        """Their numbers."""
+        return self.records.units_done[self.key]
 
     @property
-    def name(self) -> str:
-        return self.learner.name
+    def imported(self) -> dict[str, float]:
+        """Per cent, by stage."""
+        return self.records.imported[self.key]
 
-    @property
-    def group(self) -> Group | None:
-        return self.enrolment.group
+    def result_in(self, activity_id: UUID | None) -> Outcome | None:
+        """The latest."""
+        row = self.records.results.get(activity_id, {}).get(self.key) if activity_id else None
+        return Outcome._make(row) if row else None
 
     @cached_property
+    def learner(self) -> Learner:
+        return Learner.from_db(self.study._state.db, ["id", "name"], [self.learner_id, self.name])
+
+    @property
+    def group_id(self) -> int | None:
+        return self.group.pk if self.group else None
+
+    @property
     def pretest(self) -> float | None:
         """In per cent."""
         return self.imported.get(Stage.PRETEST, self._percent(self.study.pretest_id))
@@ -83,10 +136,10 @@ class Participant:
     def posttest_is_estimate(self) -> bool:
         return Stage.POSTTEST not in self.imported and self._is_estimate(self.study.posttest_id)
 
-    @cached_property
+    @property
     def has_taken_posttest(self) -> bool:
         """True also while it waits to be marked."""
-        result = self.results.get(self.study.posttest_id)
+        result = self.result_in(self.study.posttest_id)
         return Stage.POSTTEST in self.imported or (result is not None and result.status in FINISHED)
 
     @property
@@ -122,7 +175,7 @@ class Participant:
 
     def owes(self, activity_id: UUID | None) -> bool:
         """Whether the study has this activity, and they have neither done it nor been excused."""
-        result = self.results.get(activity_id)
+        result = self.result_in(activity_id)
         return activity_id is not None and (result is None or result.status in UNSETTLED)
 
     @property
@@ -131,11 +184,12 @@ class Participant:
         return [number for number in order if number not in self.units_done]
 
     def _percent(self, activity_id: UUID | None) -> float | None:
-        result = self.results.get(activity_id)
+        result = self.result_in(activity_id)
         return 100 * result.score / result.out_of if result and result.score is not None and result.out_of else None
 
     def _is_estimate(self, activity_id: UUID | None) -> bool:
-        return activity_id in self.results and not self.results[activity_id].is_exact
+        result = self.result_in(activity_id)
+        return result is not None and not result.is_exact
 
 
 def participants_of(study: Study) -> list[Participant]:
@@ -145,7 +199,7 @@ def participants_of(study: Study) -> list[Participant]:
     """
     participants, levels = progress_in(study), levels_of(study.traits.all())
     for each in participants:
-        each.levels = levels.get(each.enrolment.learner_id, {})
+        each.levels = levels.get(each.learner_id, {})
     return participants
 
 
@@ -153,39 +207,23 @@ def progress_in(study: Study, learner_ids: Collection[UUID] | None = None) -> li
     """The participants among these students, or all, without their levels."""
     named = {"learner__in": learner_ids} if learner_ids is not None and len(learner_ids) <= MOST_NAMED else {}
     given = study.allocations.filter(**named).order_by("created_at", "pk")
+    handouts = study.handouts.in_bulk()
     allocations = {
-        each.learner_id: each for each in read_instances(given, *_ALLOCATED, handout=study.handouts.in_bulk())
+        key: Holding(handouts[handout], how)
+        for key, handout, how in read_values(given, Hex("learner"), "handout", "how")
     }
-    done: dict[UUID, set[int]] = defaultdict(set)
-    for learner, number in read_values(
-        Completion.objects.filter(unit__study=study, **named), "learner", "unit__number"
-    ):
-        done[learner].add(number)
-    results: dict[UUID, dict[UUID | None, Outcome]] = defaultdict(dict)
-    activities = [study.pk, study.questionnaire_id, study.pretest_id, study.posttest_id]
-    history = Result.objects.filter(activity__in=activities, **named).order_by("known_at", "pk")
-    for row in read_values(history, "learner", "activity", *Outcome._fields):
-        results[row[0]][row[1]] = Outcome._make(row[2:])
-    imported: dict[UUID, dict[str, float]] = defaultdict(dict)
-    scores = study.scores.filter(**named).order_by("created_at", "pk")
-    for learner, stage, percent in read_values(scores, "learner", "stage", "percent"):
-        imported[learner][stage] = percent
-
     assignments = list(Assignment.objects.filter(activity=study.pk))
     audience = Audience(assignments or ([] if study.handed_out_at else [Assignment()]))
+    enrolments = Enrolment.objects.filter(course=study.activity.course_id, **named)
+    groups, records = Group.objects.filter(course=study.activity.course_id).in_bulk(), Records(study, named)
     participants = []
-    for enrolment in _enrolments(study, named):
-        learner, is_active = enrolment.learner_id, enrolment.status == Enrolment.Status.ACTIVE
-        assignment = audience.assignment_of(learner, enrolment.group_id) if is_active else None
-        if assignment or learner in allocations:
-            records = (allocations.get(learner), done[learner], results[learner], imported[learner])
-            participants.append(Participant(study, enrolment, assignment, *records))
-    return sorted(participants, key=lambda each: (each.name.casefold(), each.enrolment.learner_id))
-
-
-def _enrolments(study: Study, named: dict[str, Collection[UUID]]) -> list[Enrolment]:
-    course_id = study.activity.course_id
-    enrolments = Enrolment.objects.filter(course=course_id, **named)
-    learners = read_instances(Learner.objects.filter(pk__in=enrolments.values("learner")), "name")
-    groups = Group.objects.filter(course=course_id).in_bulk()
-    return read_instances(enrolments, "course", "status", learner={each.pk: each for each in learners}, group=groups)
+    for pk, learner, name, group, status in read_values(
+        enrolments, "pk", "learner", "learner__name", "group", "status"
+    ):
+        assignment = audience.assignment_of(learner, group) if status == Enrolment.Status.ACTIVE else None
+        allocation = allocations.get(key := learner.hex)
+        if assignment or allocation:
+            participants.append(
+                Participant(study, learner, name, groups.get(group), pk, assignment, allocation, records, key)
+            )
+    return sorted(participants, key=lambda each: (each.name.casefold(), each.key))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from uuid import UUID
 
+from eduadapt.bulk_reading import read_instances
 from sequences.experiments import Student, Trial
 from sequences.experiments.trial import in_order
 from sequences.models import Allocation, Handout, Study, Trait
@@ -21,18 +22,22 @@ def pool_of(series: UUID) -> Pool | None:
     """None until someone who holds a handout has a posttest."""
     live = Study.objects.filter(series=series, activity__course__deleted_at=None)
     studies = list(live.exclude(allocations=None).select_related("activity"))
-    held = [(each, each.allocation) for study in studies for each in participants_of(study) if each.allocation]
+    given = Allocation.objects.filter(study__in=studies).order_by("created_at", "pk")
+    latest = {(each.study_id, each.learner_id): each for each in read_instances(given)}
+    handouts = Handout.objects.filter(study__in=studies).in_bulk()
+    everyone = (each for study in studies for each in participants_of(study))
+    held = [(each, allocation) for each in everyone if (allocation := latest.get((each.study.pk, each.learner_id)))]
     # A student who takes the study twice counts where they first finished it: after that they know the units.
     held.sort(key=lambda pair: (pair[0].posttest is None, pair[1].created_at, pair[1].pk))
     students: dict[UUID, Student] = {}
     classes, estimates = set(), 0
     for each, allocation in held:
-        if each.learner.pk in students:
+        if each.learner_id in students:
             continue
         # The group at the time of the draw, since a teacher may regroup students by their handouts afterwards.
         class_ = (each.study.activity.course_id, allocation.group_id)
-        students[each.learner.pk] = Student(
-            allocation.handout.code,
+        students[each.learner_id] = Student(
+            handouts[allocation.handout_id].code,
             each.levels,
             each.pretest,
             each.posttest,
@@ -45,7 +50,7 @@ def pool_of(series: UUID) -> Pool | None:
             estimates += each.posttest_is_estimate
     if not classes:
         return None
-    codes = in_order({handout.code for handout in Handout.objects.filter(study__in=studies)})
+    codes = in_order({handout.code for handout in handouts.values()})
     traits: dict[str, list[str]] = {}
     for trait in Trait.objects.filter(studies__in=studies).order_by("name", "pk"):
         traits.setdefault(trait.name, []).extend(trait.levels)

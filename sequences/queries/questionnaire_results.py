@@ -4,11 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from statistics import fmean
 
 from django.utils.translation import gettext as _
 
+from eduadapt.bulk_reading import read_values
 from eduadapt.courses.models import Enrolment
+from eduadapt.courses.queries.latest import Hex
 from eduadapt.drawing.counts import Chart, chart_of, ranges_of
 from sequences.models.questionnaires import AGREEMENT, FEWEST_PEOPLE, Answers, Item, Questionnaire, Scale, Tally
 from sequences.queries.scoring import Layout
@@ -18,7 +21,7 @@ from sequences.queries.tallies import counts_of
 GroupCounts = dict[str, Counter[str]]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Respondent:
     name: str
     group: str
@@ -40,10 +43,10 @@ class Results:
         self.questionnaire, self.layout = questionnaire, Layout(questionnaire)
         self.fewest = FEWEST_PEOPLE if questionnaire.is_anonymous else 1
         self.tally = Tally.objects.filter(questionnaire=questionnaire).first()
-        finished = dict(questionnaire.replies.exclude(finished_at=None).values_list("learner", "answers"))
+        finished = dict(read_values(questionnaire.replies.exclude(finished_at=None), Hex("learner"), "answers"))
         enrolments = questionnaire.activity.course.enrolments.exclude(status=Enrolment.Status.INVITED)
-        rows = enrolments.order_by("group__name", "learner__name").values_list(
-            "learner", "learner__name", "group__name"
+        rows = read_values(
+            enrolments.order_by("group__name", "learner__name"), Hex("learner"), "learner__name", "group__name"
         )
         no_group = _("No group")
         self.respondents = [
@@ -59,11 +62,11 @@ class Results:
         counts: dict[str, GroupCounts] = defaultdict(lambda: defaultdict(Counter))
         for name, count in (counts_of(self.tally) if self.tally else {}).items():
             counts[name][""] = Counter(count)
-        given: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        given: dict[str, list[Answers]] = defaultdict(list)
         for each in self.respondents:
-            given[each.group].update(self.layout.to_count(each.answers))
-        for group, pairs in given.items():
-            for (name, answer), people in pairs.items():
+            given[each.group].append(each.answers)
+        for group, replies in given.items():
+            for (name, answer), people in self.layout.to_count(*replies).items():
                 counts[name][group][answer] = people
         return counts
 
@@ -103,10 +106,14 @@ class Results:
             names = {str(point): str(name) for point, name in enumerate(AGREEMENT, 1)}
         else:
             names = ranges_of({answer for count in counts.values() for answer in count})
-        named = {group: Counter(names[answer] for answer in count.elements()) for group, count in counts.items()}
-        numbers = {group: [float(answer) for answer in count.elements()] for group, count in counts.items()}
+        named: GroupCounts = {group: Counter() for group in counts}
+        numbers: dict[str, list[float]] = {group: [] for group in counts}
+        for group, count in counts.items():
+            for answer, people in count.items():
+                named[group][names[answer]] += people
+                numbers[group] += [float(answer)] * people
         means = {group: fmean(each) for group, each in numbers.items()}
-        means[""] = fmean(number for each in numbers.values() for number in each)
+        means[""] = fmean(list(chain.from_iterable(numbers.values())))
         return Figure(item.text, item, chart_of(item.text, list(names.values()), named, means))
 
     def sheets(self) -> dict[str, Iterator[list[object]]]:

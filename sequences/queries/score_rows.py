@@ -23,7 +23,7 @@ def score_rows(study: Study, stage: str, file: ScoreFile, *, column: int, out_of
     learners, problems = find_students(study.activity.course, file, attach=True)
     if problems:
         raise TableError(problems)
-    taking_part = {each.learner for each in progress_in(study) if each.allocation or stage == Stage.PRETEST}
-    learners = [each if each in taking_part else None for each in learners]
+    taking_part = {each.learner_id for each in progress_in(study) if each.allocation or stage == Stage.PRETEST}
+    learners = [each if each and each.pk in taking_part else None for each in learners]
     rows = map(ScoreRow, file.row_numbers, file.students, learners, file.scores(column, out_of))
     return sorted(rows, key=lambda row: row.learner is not None)

@@ -1,10 +1,10 @@
 """From answers to the levels of scales and traits."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
-from statistics import fmean
+from itertools import chain, product
 
 from sequences.models.questionnaires import AGREEMENT, Answers, Item, Questionnaire, Scale
 
@@ -17,7 +17,7 @@ def even_cuts(levels: int) -> list[float]:
     return [round(1 + (POINTS - 1) * step / levels, 2) for step in range(1, levels)]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Score:
     scale: Scale
     level: str = ""  # empty with too few answers
@@ -39,6 +39,7 @@ class Layout:
         self.parts_of = {scale: [part for part in self.scales if part.part_of_id == scale.pk] for scale in self.scales}
         # Looked up for every student, so kept apart from the models, whose attributes and hashes are slow.
         self._scored = {scale.pk: [(i.key, i.is_reversed) for i in items] for scale, items in self.items_of.items()}
+        self._parts = {scale.pk: parts for scale, parts in self.parts_of.items()}
 
     def is_required(self, item: Item) -> bool:
         """Nothing sensitive has to be answered."""
@@ -52,24 +53,32 @@ class Layout:
 
     def score(self, scale: Scale, answers: Answers) -> Score:
         """The mean of the answered items, if those are at least half of the ones that the student was asked."""
-        if parts := self.parts_of[scale]:
+        if parts := self._parts[scale.id]:
             levels = [self.score(part, answers).level for part in parts]
             return Score(scale, "/".join(levels) if all(levels) else "")
-        asked = [(is_reversed, answers[key]) for key, is_reversed in self._scored[scale.pk] if key in answers]
-        points = [POINTS + 1 - float(given) if is_reversed else float(given) for is_reversed, given in asked if given]
-        if not points or 2 * len(points) < len(asked):
+        asked, answered, total = 0, 0, 0.0
+        for key, is_reversed in self._scored[scale.id]:
+            asked += key in answers
+            if given := answers.get(key):
+                answered += 1
+                total += POINTS + 1 - float(given) if is_reversed else float(given)
+        if not answered or 2 * answered < asked:
             return Score(scale)
         # Rounded as it is shown, so that a mean of 2.33 reaches a cut of 2.33.
-        mean = round(fmean(points), 2)
+        mean = round(total / answered, 2)
         return Score(scale, scale.levels[bisect_right(scale.cuts, mean)], mean)
 
     def profile(self, answers: Answers) -> list[Score]:
         return [self.score(scale, answers) for scale in self.scales]
 
-    def to_count(self, answers: Answers) -> list[tuple[str, str]]:
-        """Each answer and level that these answers give, as text, after the name that it is counted under."""
-        given = [(f"item {key}", str(answer)) for key, answer in answers.items() if answer is not None]
-        return given + [(f"scale {score.scale.pk}", score.level) for score in self.profile(answers) if score.level]
+    def to_count(self, *replies: Answers) -> Counter[tuple[str, str]]:
+        """How many of these give each answer and level, as text, after the name that it is counted under."""
+        given = Counter(chain.from_iterable(each.items() for each in replies))
+        counts = Counter({(f"item {key}", str(answer)): n for (key, answer), n in given.items() if answer is not None})
+        for scale in self.scales:
+            levels = Counter(self.score(scale, each).level for each in replies)
+            counts.update({(f"scale {scale.pk}", level): count for level, count in levels.items() if level})
+        return counts
 
     def trait_sources(self) -> Iterator[tuple[Scale | Item, str, list[str]]]:
         """The scales and choices that give a trait, each with the trait's name and levels."""

@@ -1,5 +1,6 @@
 """Give students their handouts."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from uuid import UUID
 
@@ -43,27 +44,31 @@ def allocate(study: Study, learner_ids: Collection[UUID] | None = None, *, seed:
     everyone = participants_of(study)
     waiting = [each for each in everyone if each.allocation is None and not each.has_taken_posttest]
     if learner_ids is not None:
-        waiting = [each for each in waiting if each.learner.pk in learner_ids]
+        waiting = [each for each in waiting if each.learner_id in learner_ids]
     if not waiting:
         return []
     handouts = {each.code: each for each in study.handouts.all()}
     chances, how = chances_by_rule(study, waiting) or (None, Allocation.How.RANDOM)
     drawn = []
     # The analysis compares students within a class, so each class is balanced by itself.
-    for number, group in enumerate(dict.fromkeys(each.group for each in waiting)):
-        places = [place for place, each in enumerate(waiting) if each.group == group]
-        held = (each.allocation for each in everyone if each.group == group and each.allocation)
+    classes, earlier = defaultdict(list), defaultdict(list)
+    for place, each in enumerate(waiting):
+        classes[each.group].append(place)
+    for each in everyone:
+        if each.allocation and each.allocation.how == Allocation.How.RANDOM:
+            earlier[each.group].append(each.allocation.handout.code)
+    for number, (group, places) in enumerate(classes.items()):
         draws = assignment.assign(
             list(handouts),
             [waiting[place].pretest for place in places],
-            earlier=[each.handout.code for each in held if each.how == Allocation.How.RANDOM],
+            earlier=earlier[group],
             chances=chances and [chances[place] for place in places],
             seed=None if seed is None else seed + number,
         )
         drawn += [
             Allocation(
                 study=study,
-                learner=waiting[place].learner,
+                learner_id=waiting[place].learner_id,
                 group=group,
                 handout=handouts[draw.handout],
                 how=how,

@@ -22,7 +22,7 @@ def advance(study: Study, learner_ids: Collection[UUID] | None = None) -> None:
     """Bring these students, or all, up to date. Asking twice changes nothing."""
     lock(study)
     students = [each for each in progress_in(study, learner_ids) if each.assignment and each.assignment.pk]
-    late = [each.learner.pk for each in students if each.step == Step.WAITING]
+    late = [each.learner_id for each in students if each.step == Step.WAITING]
     if late and study.handed_out_at:
         allocate(study, late)
     activities = {Step.QUESTIONNAIRE: study.questionnaire, Step.PRETEST: study.pretest, Step.POSTTEST: study.posttest}
@@ -36,13 +36,13 @@ def _open(activity: Activity, students: list[Participant]) -> None:
     if students:
         theirs = Q(learner=None) | Q(learner=students[0].learner) if len(students) == 1 else Q()
         find = Audience(activity.assignments.filter(theirs)).assignment_of
-        lacking = [each.learner for each in students if not find(each.learner.pk, each.enrolment.group_id)]
+        lacking = [each.learner for each in students if not find(each.learner_id, each.group_id)]
         Assignment.objects.bulk_create(Assignment(activity=activity, learner=learner) for learner in lacking)
 
 
 def _new_result(student: Participant) -> Result | None:
     """The study's own result holds no score: the posttest's result does, and would otherwise count twice."""
-    latest = student.results.get(student.study.pk)
+    latest = student.result_in(student.study.pk)
     if student.is_done == (latest is not None and latest.status in FINISHED):
         return None
     due_at = student.assignment.due_at if student.assignment else None

@@ -19,8 +19,8 @@ MOST_DOTS = 500
 def pretest(request: HttpRequest, study_id: UUID) -> HttpResponse:
     study = study_for_teacher(request.user, study_id)
     everyone = progress_in(study)
-    students = [each for each in everyone if each.pretest is not None]
-    scores = [each.pretest or 0 for each in students]
+    scored = [(each, score) for each in everyone if (score := each.pretest) is not None]
+    students, scores = [each for each, _score in scored], [score for _each, score in scored]
     chart = control_chart(scores)
     context = {"study": study, "tab": "pretest", "chart": chart, "scored": len(students), "total": len(everyone)}
     if chart:

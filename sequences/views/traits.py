@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from assessment.views.pages import PAGE_SIZE, refusals_shown
 from eduadapt.accounts.models import ExternalId
+from eduadapt.bulk_reading import read_values
 from eduadapt.courses.forms.uploads import TableUploadForm
 from eduadapt.courses.models import Course, Enrolment
 from eduadapt.courses.queries.access import course_for_teacher, staged_file_for
@@ -39,7 +40,7 @@ def index(request: HttpRequest, course_id: UUID) -> HttpResponse:
     traits = list(course.traits.select_related("source"))
     levels, students = levels_of(traits), _students(course)
     counts: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
-    for learner, group in students.values_list("learner", "group__name"):
+    for learner, group in read_values(students.order_by(), "learner", "group__name"):
         for name, level in levels.get(learner, {}).items():
             counts[name][group or _("No group")][level] += 1
     traits.sort(key=lambda trait: not counts[trait.name])

@@ -26,7 +26,7 @@ def page(client, study, method="evidence"):
 
 def choose_for_first(study):
     student = participants_of(study)[0]
-    override(student, study.handouts.exclude(pk=student.allocation.handout_id).get())
+    override(student, study.handouts.exclude(pk=student.allocation.handout.pk).get())
     return student
 
 
@@ -176,6 +176,8 @@ def test_findings_go_when_their_results_have_gone(study):
 def test_more_students_take_no_more_queries(client, study, name, django_assert_max_num_queries):
     simulate_class(study, "A", 4, second_is_best)
     analysed(study)
+    Assignment.objects.create(activity=study.activity, group=add_class(study, "Small", 2)[0])
+    hand_out(study)
     with django_assert_max_num_queries(40) as few:
         client.get(url(name, study))
     limit = len(few)

@@ -87,7 +87,7 @@ def test_handouts_are_balanced_on_the_pretest_with_their_chances_recorded(course
     students = sorted(participants_of(study), key=lambda each: each.pretest)
     codes = [each.allocation.handout.code for each in students]
     assert all(first != second for first, second in zip(codes[::2], codes[1::2], strict=True))
-    assert all(each.allocation.chances == {"C1": 0.5, "C2": 0.5} for each in students)
+    assert [each.chances for each in study.allocations.all()] == [{"C1": 0.5, "C2": 0.5}] * len(students)
     assert hand_out(study) == []
 
 
