@@ -8,6 +8,7 @@ class AssessmentConfig(AppConfig):
 
     def ready(self) -> None:
         from assessment.queries.exchange import IMPORT
+        from assessment.queries.marking import marking_notices
         from assessment.queries.readiness import FORGET, LEARN
         from assessment.queries.terms import windows_of
         from assessment.queries.uploads import SAVE_UPLOAD
@@ -29,6 +30,7 @@ class AssessmentConfig(AppConfig):
         )
         registry.course_tabs["bank"] = registry.CourseTab(label=_("Question bank"), route="assessment:bank")
         registry.learner_mergers.append(move_student)
+        registry.notice_finders.append(marking_notices)
         registry.window_finders.append(windows_of)
         registry.fact_sources.append("assessment.queries.facts.quiz_facts")
         registry.band_sources.append("assessment.queries.facts.quiz_bands")

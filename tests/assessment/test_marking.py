@@ -61,6 +61,14 @@ def test_comments_reach_the_student_while_the_keys_stay_hidden(as_teacher, as_st
     assert "Lima" not in page
 
 
+def test_the_home_page_leads_to_essays_until_their_marks_are_released(as_teacher, student, quiz):
+    attempt = write_essay(quiz, student)
+    assert "1 attempt awaits marks" in as_teacher.get("/").text
+    mark(as_teacher, quiz, attempt)
+    as_teacher.post(url("release", quiz))
+    assert "awaits marks" not in as_teacher.get("/").text
+
+
 def test_a_blank_essay_needs_no_marking(student, quiz):
     assert write_essay(quiz, student, essay=None).score == 1
 
