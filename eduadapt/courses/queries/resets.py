@@ -60,7 +60,8 @@ def never_signed_in(teacher: User, course: Course) -> QuerySet[User]:
 
 def waiting_for_a_slip(teacher: User, course: Course) -> QuerySet[User]:
     held = unused_codes().filter(issued_by=teacher, user=OuterRef("pk"))
-    return never_signed_in(teacher, course).exclude(Exists(held))
+    # SQLite asks in this order, and so applies the costly rule only to those without a slip.
+    return User.objects.exclude(Exists(held)) & never_signed_in(teacher, course)
 
 
 def _students(teacher: User, course: Course) -> QuerySet[User]:

@@ -104,11 +104,13 @@ def slips(request: HttpRequest, course_id: UUID) -> HttpResponse:
         .order_by("group", "user__name", "pk")
     )
     chosen = request.GET.get("group", "")
-    page = Paginator(codes.filter(group=chosen) if chosen else codes, SLIPS_PER_PAGE).get_page(request.GET.get("page"))
+    # Who may be reset is costly to ask of a large class, so one query serves for both the count and the page.
+    ids = list((codes.filter(group=chosen) if chosen else codes).values_list("pk", flat=True))
+    page = Paginator(ids, SLIPS_PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "course": course,
         "page": page,
-        "slips": [slip_for(request, code, code.group or "") for code in page],  # type: ignore[attr-defined]
+        "slips": [slip_for(request, code, code.group or "") for code in codes.filter(pk__in=list(page))],
         "waiting": waiting_for_a_slip(teacher, course).count(),
         "groups": course.groups.all(),
         "chosen": chosen,

@@ -69,7 +69,7 @@ def risk_rows(course: Course, query: QueryDict) -> list[list[object]]:
             *(_("Really passed"), _("Reasons"), _("Notes")),
         ]
     ]
-    notes = defaultdict(list)
+    notes: dict[object, list[str]] = defaultdict(list)
     for learner, text in Note.objects.filter(enrolment__course=course).values_list("enrolment__learner", "text"):
         notes[learner].append(text)
     told = read_values(course.enrolments.all(), "learner", "learner__name", "group__name")
