@@ -6,6 +6,7 @@ queries can be counted.
 
 # ruff: noqa: E402
 
+import gc
 import json
 import re
 import sys
@@ -32,7 +33,7 @@ from eduadapt.jobs.running import run_job
 
 LINK = re.compile(r'<a\b[^>]*? href="([/?][^"#]*)')
 # Of the addresses that share a route and the names in their query.
-EXAMPLES = 4
+EXAMPLES = 3
 
 
 def _run_jobs() -> dict[str, float]:
@@ -97,4 +98,8 @@ if __name__ == "__main__":
     call_command("migrate", verbosity=0)
     demo.GROUP_SIZE = int(sys.argv[1]) // len(demo.GROUPS)
     people = demo.build_demo()
-    print(json.dumps({"jobs": _run_jobs(), **walk(people)}))
+    jobs = _run_jobs()
+    # As a web process does once it has loaded.
+    gc.collect()
+    gc.freeze()
+    print(json.dumps({"jobs": jobs, **walk(people)}))
