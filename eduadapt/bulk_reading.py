@@ -14,6 +14,7 @@ from uuid import UUID
 
 from django.db.models import DateTimeField, JSONField, Model, QuerySet, UUIDField
 from django.db.models.base import ModelState
+from django.db.models.expressions import Col
 
 M = TypeVar("M", bound=Model)
 # One page meets each learner in several tables.
@@ -21,7 +22,7 @@ _uuid = lru_cache(maxsize=8192)(UUID)
 
 
 def read_values(queryset: QuerySet[Any], *fields: Any) -> Iterator[tuple[Any, ...]]:
-    """As `values_list`, of whole columns: a key inside a JSON field is not supported."""
+    """As `values_list`, for one pass."""
     compiler: Any = queryset.values_list(*fields).query.get_compiler(queryset.db)
     columns: list[Sequence[Any]] = list(zip(*chain.from_iterable(compiler.execute_sql()), strict=True))
     selected = [expression for expression, *_rest in compiler.select] if columns else []
@@ -32,13 +33,15 @@ def read_values(queryset: QuerySet[Any], *fields: Any) -> Iterator[tuple[Any, ..
 
 def _converted(column: Sequence[Any], converters: list[Any], expression: Any, connection: Any) -> Sequence[Any]:
     """Only a database that keeps ids as text, and times without their zone, has converters for those."""
-    if isinstance(field := expression.output_field, JSONField):
+    field = expression.target if isinstance(expression, Col) else None
+    if isinstance(field, JSONField):
         return list(json.loads(f"[{','.join([text or 'null' for text in column])}]"))
     if isinstance(field, DateTimeField):
         zone = connection.timezone
         return [moment and datetime.combine(moment, moment.time(), zone) for moment in column]
     if isinstance(getattr(field, "target_field", field), UUIDField) and not connection.features.has_native_uuid_field:
-        return [text and _uuid(text) for text in column]
+        make = _uuid if field and field.is_relation else UUID
+        return [text and make(text) for text in column]
     converted = stored = list(set(column))
     for convert in converters:
         converted = [convert(value, expression, connection) for value in converted]

@@ -1,7 +1,11 @@
+from itertools import starmap
 from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 
 from assessment.forms.quizzes import MOST_ATTEMPTS, MOST_MINUTES, check_times, moment_input
@@ -11,8 +15,24 @@ from eduadapt.courses.models import Enrolment
 TERMS = ("extra_minutes", "opens_at", "closes_at", "attempts_allowed")
 
 
+class LongSelect(forms.Select):
+    """Drawn without Django's template for each option, which a course of thousands would wait for."""
+
+    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        def options(choices: Any) -> SafeString:
+            return mark_safe("".join(starmap(entry, choices)))
+
+        def entry(key: object, label: Any) -> str:
+            if isinstance(label, list | tuple):
+                return format_html('<optgroup label="{}">{}</optgroup>', key, options(label))
+            return format_html('<option value="{}"{}>{}</option>', key, " selected" * (str(key) == value), label)
+
+        attributes = flatatt(self.build_attrs(self.attrs, attrs))
+        return format_html('<select name="{}"{}>{}</select>', name, attributes, options(self.choices))
+
+
 class AllowanceForm(forms.Form):
-    who = forms.ChoiceField(label=_("For"))
+    who = forms.ChoiceField(label=_("For"), widget=LongSelect)
     extra_minutes = forms.IntegerField(
         label=_("Extra minutes"),
         required=False,

@@ -116,7 +116,7 @@ class Attempt(models.Model):
     @property
     def marked(self) -> int:
         """How many of the questions that count have points."""
-        return len(self.points) - self.points.count(None)
+        return len(self.points) - int(self.points.count(None))
 
     @property
     def earned(self) -> list[float | None]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 import numpy as np
@@ -13,13 +13,27 @@ from assessment.models import Attempt, Quiz, QuizItem, Response
 from assessment.queries.attempts import points_on
 from assessment.queries.sheets import Sheet, sheet_of
 from assessment.routing.interface import MINIMUM_RESULTS, Points
+from eduadapt.bulk_reading import read_values
 from eduadapt.prepared import prepared
 
-_FIELDS = (
-    *("pk", "quiz", "version", "learner", "taken_as", "points", "trial_points"),
-    *("asked", "skips", "lapsed", "unmarked", "current", "steps", "stopped_after"),
-)
 _NOT_DELETED = Q(version__quiz__activity__course__deleted_at=None)
+
+
+class _Row(NamedTuple):
+    pk: UUID
+    quiz: UUID
+    version: UUID
+    learner: UUID
+    taken_as: str
+    points: list[float | None]
+    trial_points: list[float | None]
+    asked: list[int]
+    skips: list[int]
+    lapsed: list[int]
+    unmarked: list[int]
+    current: int | None
+    steps: int
+    stopped_after: int | None
 
 
 @dataclass(frozen=True)
@@ -55,10 +69,16 @@ def attempts_sharing(sheet: Sheet) -> QuerySet[Attempt]:
     return Attempt.objects.standing().filter(version__in=versions, finished_at__isnull=False, is_practice=False)
 
 
-def evidence_for(sheet: Sheet) -> Evidence:
+def results_lacking_for(sheet: Sheet) -> list[int]:
+    """Later attempts only add results, so where the earliest are enough the rest need not be read."""
+    lacking = evidence_for(sheet, earliest=10 * MINIMUM_RESULTS).results_lacking
+    return evidence_for(sheet).results_lacking if any(lacking) else lacking
+
+
+def evidence_for(sheet: Sheet, *, earliest: int | None = None) -> Evidence:
     """A question met twice counts the first time, and a repeat attempt adds only questions that are new to the quiz."""
-    finished = attempts_sharing(sheet)
-    found: list[Any] = list(finished.order_by("started_at", "learner__name").values_list(*_FIELDS, named=True))
+    finished = attempts_sharing(sheet).order_by("started_at", "learner__name")[:earliest]
+    found = list(map(_Row._make, read_values(finished, *_Row._fields)))
     earned = points_on(sheet, [each.version for each in found], [each.points + each.trial_points for each in found])
     column_of = {pool: column for column, pool in enumerate(sheet.pools)}
     sources = {version: sheet_of(version) for version in {each.version for each in found}}
@@ -69,8 +89,8 @@ def evidence_for(sheet: Sheet) -> Evidence:
     met: dict[object, Any] = defaultdict(lambda: np.zeros(len(sheet.items), dtype=bool))
     pilot: dict[UUID, Points] = {}
     routed: dict[UUID, Points] = {}
-    for attempt, row in zip(found, earned, strict=True):
-        learner, answered = attempt.learner, ~np.isnan(row)
+    for attempt, row, answered in zip(found, earned, ~np.isnan(earned), strict=True):
+        learner = attempt.learner
         is_new = answered & ~met[learner] & ~met[learner, attempt.quiz]
         met[learner] |= answered
         if attempt.taken_as != Attempt.TakenAs.UPLOADED:
@@ -94,7 +114,7 @@ def _add(rows: dict[UUID, Points], learner: UUID, row: Points, kept: Any) -> Non
         rows[learner] = np.where(kept, row, rows.get(learner, np.nan))
 
 
-def _ignorable(attempt: Any, columns: list[int | None], dropped_at: int | None) -> list[int]:
+def _ignorable(attempt: _Row, columns: list[int | None], dropped_at: int | None) -> list[int]:
     """Return the columns of an adaptive attempt that can be fitted as if no one had chosen them (Rubin, 1976).
 
     That holds up to the first answer that steered the route and is not in the row: one to a question that this quiz
@@ -111,7 +131,7 @@ def _ignorable(attempt: Any, columns: list[int | None], dropped_at: int | None) 
     return [column for index in route + trials if (column := columns[index]) is not None]
 
 
-def _first_dropped(attempts: list[Any]) -> dict[UUID, int]:
+def _first_dropped(attempts: list[_Row]) -> dict[UUID, int]:
     """Return the place of each adaptive attempt's first response to a question that a regrade has since cut out."""
     cut = (each for each in attempts if each.stopped_after and each.steps > len(each.asked) + len(each.skips))
     places: dict[UUID, int] = {}

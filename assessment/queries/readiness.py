@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from assessment.models import Quiz, RoutingModel
 from assessment.queries.labels import labels_of
-from assessment.queries.pilot import evidence_for
+from assessment.queries.pilot import results_lacking_for
 from assessment.queries.routes import Routes, routes_of
 from assessment.queries.sheets import current_model, sheet_of
 from assessment.routing.comparison import Comparison, MethodScore
@@ -51,7 +51,7 @@ def readiness_of(quiz: Quiz) -> Readiness:
         job = None if job and job.is_pending and job.start_at > timezone.now() else job
         routes = routes_of(quiz, sheet, quiz.method)
         return Readiness(model, comparison, job, score=score, asks_nothing=asks_nothing, routes=routes)
-    lacking = evidence_for(sheet).results_lacking
+    lacking = results_lacking_for(sheet)
     if needed := max(lacking, default=MINIMUM_RESULTS):
         questions = zip(sheet.items, labels_of(sheet), lacking, strict=True)
         short = {item.question_id: label for item, label, count in questions if count}

@@ -56,7 +56,7 @@ class Entry:
 
     @property
     def taken_as(self) -> str:
-        return Attempt.TakenAs(self.attempt.taken_as).label if self.attempt else ""
+        return str(Attempt.TakenAs(self.attempt.taken_as).label) if self.attempt else ""
 
     @property
     def status(self) -> str:

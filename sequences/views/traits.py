@@ -94,7 +94,7 @@ def export(request: HttpRequest, course_id: UUID) -> HttpResponse:
     levels = levels_of(traits)
     numbers = dict(ExternalId.objects.filter(source=course.roster_source).values_list("learner", "value"))
     rows: list[list[object]] = [["Student number", "Name", "Group", *(trait.name for trait in traits)]]
-    for each in _students(course):
-        own = levels.get(each.learner_id, {})
-        rows.append([numbers.get(each.learner_id), each.name, each.group, *(own.get(trait.name) for trait in traits)])
+    for learner, name, group in read_values(_students(course), "learner", "learner__name", "group__name"):
+        own = levels.get(learner, {})
+        rows.append([numbers.get(learner), name, group, *(own.get(trait.name) for trait in traits)])
     return download({_("Traits"): rows}, filename=_("%(course)s traits") % {"course": course}, format="xlsx")
