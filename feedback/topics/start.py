@@ -4,17 +4,20 @@ import warnings
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array, diags_array, vstack
 from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
+from sklearn.utils import gen_batches
 from sklearn.utils.extmath import randomized_svd
 
 from feedback.topics.corpus import tf_idf
 
 MOST_CHOSEN = 60
 CLIFF = 1.4
+NEIGHBOURS, OWN_SHARE = 10, 0.3
+BATCH = 50
 
 
 def first_mixtures(weights: csr_array, topics: int | None, most: int, seed: int) -> NDArray[np.float64]:
@@ -34,7 +37,26 @@ def first_mixtures(weights: csr_array, topics: int | None, most: int, seed: int)
         centres = np.ascontiguousarray(normalize(groups.T @ balanced))
         factors = NMF(count, init="custom", tol=1e-3, max_iter=60)
         loads = factors.fit_transform(balanced, W=np.ascontiguousarray(groups * (balanced @ centres.T)), H=centres)
-    return np.asarray(normalize(loads * np.linalg.norm(factors.components_, axis=1) + 1e-9, "l1"))
+    return _smoothed(normalize(loads * np.linalg.norm(factors.components_, axis=1) + 1e-9, "l1"), balanced)
+
+
+def _smoothed(mixtures: NDArray[np.float64], rows: csr_array) -> NDArray[np.float64]:
+    """Each mixture blended with its neighbours'. LDA seldom moves a document out of the topic that it starts in."""
+    neighbours = min(NEIGHBOURS, len(mixtures) // 4)
+    if not neighbours:
+        return mixtures
+    columns, blocks = rows.T.tocsr(), []
+    for batch in gen_batches(len(mixtures), BATCH):
+        likeness = (rows[batch] @ columns).toarray()
+        np.fill_diagonal(likeness[:, batch], 0)
+        np.put_along_axis(likeness, np.argpartition(likeness, -neighbours)[:, :-neighbours], 0, axis=1)
+        blocks.append(csr_array(likeness))
+    nearest = vstack(blocks)
+    shares, blended = normalize(nearest + nearest.T, "l1"), mixtures
+    # The second round reaches the neighbours' neighbours.
+    for _ in range(2):
+        blended = OWN_SHARE * mixtures + (1 - OWN_SHARE) * (shares @ blended)
+    return np.asarray(normalize(blended, "l1"))
 
 
 def most_topics(documents: int) -> int:

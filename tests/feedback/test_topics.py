@@ -6,10 +6,12 @@ from io import StringIO
 import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
+from scipy.sparse import csr_array
 
 from feedback.topics import LANGUAGES, TopicError, TopicModel, language_code, match_topics
 from feedback.topics.inference import infer
 from feedback.topics.lemmas import WORDFREQ_CODES, count_terms, words
+from feedback.topics.start import _smoothed
 from feedback.topics.training import fit
 
 SUBJECTS = {
@@ -45,6 +47,15 @@ def test_distinct_subjects_get_one_topic_each(fitted):
     assert mixtures.argmax(axis=1).tolist() == [topic_of(model, term) for term in list(SUBJECTS)[:3] for _ in range(15)]
     assert {"gene", "protein", "enzyme"} < set(model.salient_terms()[topic_of(model, "cell")])
     assert not {"the", "and", "copyright", "genes"} & set(model.vocabulary)
+
+
+def test_a_misplaced_document_starts_with_its_neighbours_and_a_lone_one_stays():
+    subjects = [0] * 40 + [1] * 40 + [2]
+    mixtures = np.eye(3)[subjects]
+    mixtures[70] = [1, 0, 0]
+    start = _smoothed(mixtures, csr_array(np.eye(3)[subjects]))
+    assert start.argmax(axis=1).tolist() == subjects
+    assert start.sum(axis=1) == pytest.approx(1)
 
 
 def test_a_stored_model_places_each_text_as_training_did_whatever_its_company(fitted):
