@@ -40,6 +40,15 @@ def test_an_attempt_has_no_band_and_trains_nothing_until_its_marks_are_released(
     assert evidence_for(sheet).pilot.tolist() == [[1, 3]]
 
 
+def test_a_long_pile_links_to_the_essays_before_and_after(as_teacher, student, classmate, quiz, monkeypatch):
+    monkeypatch.setattr("assessment.views.marking.PAGE_SIZE", 1)
+    first, second = write_essay(quiz, student), write_essay(quiz, classmate)
+    address = url("essay", quiz, quiz.activity.course.questions.get(name="Essay"))
+    start, end = as_teacher.get(address).text, as_teacher.get(address, {"attempt": second.pk}).text
+    assert f'{second.pk}">Later' in start and ">Earlier<" not in start
+    assert f'{first.pk}">Earlier' in end and ">Later<" not in end
+
+
 def test_the_queue_leads_through_unmarked_essays_and_releases_only_the_marked(as_teacher, student, classmate, quiz):
     first, second = write_essay(quiz, student, essay="First <b>essay"), write_essay(quiz, classmate, essay="Second one")
     assert "2 of 2 still to mark" in text_of(as_teacher.get(url("marking", quiz)))
