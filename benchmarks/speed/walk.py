@@ -6,13 +6,13 @@ queries can be counted.
 
 # ruff: noqa: E402
 
-import gc
 import json
 import re
 import sys
 from collections import Counter, deque
 from collections.abc import Iterator
 from html import unescape
+from importlib import import_module
 from time import process_time
 from urllib.parse import parse_qs, urljoin, urlsplit
 
@@ -99,7 +99,6 @@ if __name__ == "__main__":
     demo.GROUP_SIZE = int(sys.argv[1]) // len(demo.GROUPS)
     people = demo.build_demo()
     jobs = _run_jobs()
-    # As a web process does once it has loaded.
-    gc.collect()
-    gc.freeze()
+    # It sets the garbage collector as a web process has it.
+    import_module("eduadapt.wsgi")
     print(json.dumps({"jobs": jobs, **walk(people)}))
