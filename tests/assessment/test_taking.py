@@ -96,7 +96,7 @@ def test_a_topic_that_was_not_asked_says_so(as_student, student, course, adaptiv
 
 def test_only_the_topic_with_wrong_answers_separates_a_student_from_the_next_band(as_student, student, quiz):
     page = text_of(as_student.get(url("attempt", sit(quiz, student, knows=lambda index: index % 2))))
-    assert "Odd Points: 0 of 2, from 2 answers work on this Even Points: 2 of 2, from 2 answers on track" in page
+    assert "Odd work on this Points: 0 of 2, from 2 answers Even on track Points: 2 of 2, from 2 answers" in page
 
 
 def test_answering_the_rest_replaces_the_estimate(as_student, student, adaptive_quiz):
