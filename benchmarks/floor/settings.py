@@ -15,6 +15,8 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "benchmarks.floor",
 ]
+# Its tables are made straight from the models.
+MIGRATION_MODULES = dict.fromkeys(["auth", "contenttypes", "sessions"])
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
