@@ -14,7 +14,8 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
     def standing(self) -> "AttemptQuerySet":
         """Leave out the rows of unpublished uploads, and rows that a later upload corrected."""
         published = models.Q(upload=None) | models.Q(upload__published_at__isnull=False)
-        return self.filter(published, replaced_by=None)
+        # Asked for `replaced_by=None`, SQLite takes that column's index, and so reads every attempt of the site.
+        return self.filter(published).exclude(replaced_by__isnull=False)
 
     def without_answers(self) -> "AttemptQuerySet":
         """Leave out the long columns that lists of results do not need."""

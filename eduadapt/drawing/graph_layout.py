@@ -6,7 +6,7 @@ layers. An edge has a slot in each layer that it crosses, so it never runs throu
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from operator import attrgetter
 from statistics import fmean
 
@@ -26,8 +26,8 @@ class Slot:
     length: float = 0
     across: float = 0
     along: float = 0
-    before: list["Slot"] = field(default_factory=list)
-    after: list["Slot"] = field(default_factory=list)
+    before: tuple["Slot", ...] = ()
+    after: tuple["Slot", ...] = ()
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,8 @@ def _route(source: Slot, target: Slot, label: Size) -> list[Slot]:
     route = [source, Slot(source.layer + step, *label), *passing, target]
     for one, other in itertools.pairwise(route):
         first, second = (one, other) if one.layer < other.layer else (other, one)
-        first.after.append(second)
-        second.before.append(first)
+        first.after += (second,)
+        second.before += (first,)
     return route
 
 
@@ -99,7 +99,7 @@ def _place_across(layers: list[list[Slot]], sweeps: int) -> float:
     for downwards in [True, False] * sweeps + [True]:
         for layer in layers if downwards else reversed(layers):
             for slot in layer:
-                beside = (slot.before if downwards else slot.after) or [slot]
+                beside = (slot.before if downwards else slot.after) or (slot,)
                 slot.across = beside[0].across if len(beside) == 1 else fmean([each.across for each in beside])
             layer.sort(key=attrgetter("across"))
             _pack(layer)
@@ -113,17 +113,18 @@ def _place_across(layers: list[list[Slot]], sweeps: int) -> float:
 def _pack(layer: list[Slot]) -> None:
     """Move slots as little as keeps them from touching, by pooling adjacent violators."""
     reached = 0.0
-    pools: list[tuple[float, int]] = []  # the total shift that a run of touching slots wishes for, and their number
+    pools: list[tuple[float, float, int]] = []  # a run of touching slots: its mean shift, total shift and length
     for slot in layer:
         offset = reached + slot.breadth / 2
         reached += slot.breadth + GAP_ACROSS
-        total, count, slot.across = slot.across - offset, 1, offset
-        while pools and pools[-1][0] / pools[-1][1] > total / count:
-            last = pools.pop()
-            total, count = total + last[0], count + last[1]
-        pools.append((total, count))
+        shift = total = slot.across - offset
+        count, slot.across = 1, offset
+        while pools and pools[-1][0] > shift:
+            _, more, others = pools.pop()
+            total, count = total + more, count + others
+            shift = total / count
+        pools.append((shift, total, count))
     slots = iter(layer)
-    for total, count in pools:
-        shift = total / count
+    for shift, _, count in pools:
         for slot in itertools.islice(slots, count):
             slot.across += shift

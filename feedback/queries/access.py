@@ -113,5 +113,5 @@ def batch_for(user: Visitor, batch_id: UUID) -> tuple[Access, Batch]:
 def shelf_owners() -> QuerySet[User]:
     """A teacher who could reset one of these accounts could read what its owner keeps private."""
     models = (Document, Batch, LinkList, OntologyFile)
-    kept = (Exists(model.objects.filter(library__owner__user=OuterRef("pk"))) for model in models)
-    return User.objects.filter(Q(*kept, _connector=Q.OR))
+    kept = (Exists(model.objects.filter(library=OuterRef("pk"))) for model in models)
+    return User.objects.filter(Exists(Library.objects.filter(Q(*kept, _connector=Q.OR), owner__user=OuterRef("pk"))))

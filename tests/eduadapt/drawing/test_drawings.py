@@ -1,3 +1,4 @@
+import re
 from xml.etree.ElementTree import fromstring
 
 import pytest
@@ -116,5 +117,8 @@ def test_a_range_bar_keeps_to_its_scale_and_says_its_figures():
 
 
 def test_even_a_short_text_gets_a_full_qr_code_that_phones_can_read():
-    side = segno.make_qr("7B").symbol_size()[0]
-    assert fromstring(qr_code("7B", title="Join")).find("svg").get("viewBox") == f"0 0 {side} {side}"
+    code, drawn = segno.make_qr("7B", error="m", mask=2), fromstring(qr_code("7B", title="Join")).find("svg")
+    assert drawn.get("viewBox") == "-4 -4 29 29"
+    runs = re.findall(r"M(\d+) (\d+)\.5H(\d+)", drawn.find("path").get("d"))
+    dark = {(x, int(y)) for start, y, end in runs for x in range(int(start), int(end))}
+    assert dark == {(x, y) for y, row in enumerate(code.matrix) for x, module in enumerate(row) if module}
