@@ -1,4 +1,4 @@
-# A site on PostgreSQL and Redis, for a proxy on the same machine. See docs/deployment.md.
+# A site on PostgreSQL and Redis, for a proxy on the same machine. See docs/administrator/deployment.md.
 name: eduadapt
 
 x-eduadapt: &eduadapt

@@ -1,6 +1,6 @@
 """The one place that states how much input is taken. Each limit lies well above what real classes bring.
 
-Each has a row in docs/limits.md and a case in benchmarks/limits/, or a test fails.
+Each has a row in docs/administrator/limits.md and a case in benchmarks/limits/, or a test fails.
 """
 
 MEGABYTE = 1024 * 1024

@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[1]
 
 
 def test_the_page_states_every_limit_as_the_code_has_it():
-    rows = re.findall(r"\| ([\d,]+)( MB|) ?[a-z]* \| `(\w+)` \|", (ROOT / "docs/limits.md").read_text())
+    rows = re.findall(r"\| ([\d,]+)( MB|) ?[a-z]* \| `(\w+)` \|", (ROOT / "docs/administrator/limits.md").read_text())
     assert {name: int(figure.replace(",", "")) * (MEGABYTE if unit else 1) for figure, unit, name in rows} == LIMITS
 
 

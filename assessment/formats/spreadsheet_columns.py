@@ -1,4 +1,4 @@
-"""The columns of a spreadsheet of questions. docs/question-formats.md lists them."""
+"""The columns of a spreadsheet of questions. docs/teacher/question-formats.md lists them."""
 
 import re
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Django settings. What an administrator may change comes from the environment: see docs/running.md."""
+"""Django settings. What an administrator may change comes from the environment: see docs/administrator/running.md."""
 
 from eduadapt.settings.deployment import *  # noqa: F403
 from eduadapt.settings.logs import *  # noqa: F403

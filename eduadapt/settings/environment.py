@@ -35,7 +35,7 @@ def _refuse_unknown(name: str) -> None:
     if name.upper().startswith(PREFIX) and name not in VARIABLES:
         known = {each.removeprefix(PREFIX): each for each in VARIABLES}
         close = get_close_matches(name.upper().removeprefix(PREFIX), known, n=1)
-        hint = f"Did you mean {known[close[0]]}?" if close else "See the settings in docs/running.md."
+        hint = f"Did you mean {known[close[0]]}?" if close else "See the settings in docs/administrator/running.md."
         raise ImproperlyConfigured(f"{name} is not a setting. {hint}")
 
 

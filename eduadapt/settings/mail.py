@@ -1,4 +1,4 @@
-"""Outgoing mail, which is off until an administrator names a server. See docs/sign-in.md."""
+"""Outgoing mail, which is off until an administrator names a server. See docs/administrator/sign-in.md."""
 
 from email.utils import parseaddr
 from urllib.parse import urlsplit

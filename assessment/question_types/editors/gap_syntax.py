@@ -1,4 +1,4 @@
-"""Gaps as a teacher writes them inside the text. docs/questions.md describes the syntax."""
+"""Gaps as a teacher writes them inside the text. docs/teacher/questions.md describes the syntax."""
 
 import re
 from collections.abc import Iterable, Sequence
