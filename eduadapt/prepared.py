@@ -29,6 +29,16 @@ FIELDS: dict[type, Field] = {
 SHAPES = 32
 
 
+def _cursor(connection: Any) -> Any:
+    """PostgreSQL too takes longer to plan these than to run them, and keeps a plan only if it binds the values."""
+    cursor = connection.cursor()
+    if connection.vendor == "postgresql":
+        from psycopg import Cursor
+
+        cursor.cursor = Cursor(connection.connection)
+    return cursor
+
+
 class _Slot(Expression):
     """Stands for an argument while a query is compiled."""
 
@@ -64,7 +74,7 @@ class _Select:
             each.output_field.get_db_prep_value(values[each.place], connection) if isinstance(each, _Slot) else each
             for each in self._parameters
         ]
-        with connection.cursor() as cursor:
+        with _cursor(connection) as cursor:
             cursor.execute(self._sql, parameters)
             return [self._instance(list(row), connection) for row in cursor.fetchall()]
 
@@ -112,7 +122,7 @@ def insert(rows: Sequence[M], *, on_conflict: str = "") -> None:
         return
     (statement, fields), connection = _insert_of(type(rows[0])), connections[DEFAULT_DB_ALIAS]
     values = [[each.get_db_prep_save(each.pre_save(row, True), connection) for each in fields] for row in rows]
-    with connection.cursor() as cursor:
+    with _cursor(connection) as cursor:
         if len(values) == 1:
             cursor.execute(f"{statement} {on_conflict}", values[0])
         else:
@@ -131,5 +141,5 @@ def _update_of(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[Fi
 def update(row: Model, names: Iterable[str] = ()) -> None:
     """As `save` of these fields, or of all, for a row whose lock the caller holds. No signal is sent."""
     (statement, fields), connection = _update_of(type(row), tuple(names)), connections[DEFAULT_DB_ALIAS]
-    with connection.cursor() as cursor:
+    with _cursor(connection) as cursor:
         cursor.execute(statement, [each.get_db_prep_save(each.pre_save(row, False), connection) for each in fields])

@@ -2,6 +2,7 @@
 
 import logging
 import multiprocessing
+import os
 import signal
 import socket
 import threading
@@ -68,6 +69,8 @@ def serve(reserved: socket.socket, *, processes: int, on_ready: Callable[[], Non
             target=_when_listening, args=[own_address(host), port, listening, on_ready], daemon=True
         ).start()
 
+    # glibc would give each thread of the children a heap of its own, and each heap keeps the most it ever held.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "1")
     connections.close_all()
     reserved.close()
     try:

@@ -47,4 +47,7 @@ def database(url: str, home: Path) -> dict[str, Any]:
     ):
         raise ImproperlyConfigured(_HINT)
     ours = _SQLITE_OPTIONS if given["ENGINE"] == SQLITE else _POSTGRESQL_OPTIONS
+    if given["ENGINE"] == POSTGRESQL and not given.get("DISABLE_SERVER_SIDE_CURSORS"):
+        # Only eduadapt/prepared.py binds on the server, so only its plans are kept. A pooler might lose them.
+        ours = ours | {"prepare_threshold": 1}
     return {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True, **given, "OPTIONS": ours | given.get("OPTIONS", {})}
