@@ -33,11 +33,16 @@ def run_worker() -> None:
     app.WorkController(pool_cls="threads", concurrency=2, without_heartbeat=True).start()
 
 
+def ignore_ctrl_c() -> None:
+    """For this thread, and the threads and processes that it starts."""
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+
+
 def _follow_parent() -> None:
     """Stop when the parent says so or is killed outright, and not before."""
     # Ctrl-C reaches every process of the terminal, and granian's hang when the parent's signal follows it.
-    if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    ignore_ctrl_c()
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

@@ -84,6 +84,8 @@ def serve(reserved: socket.socket, *, processes: int, on_ready: Callable[[], Non
 
 
 def _supervise_worker(stopped: threading.Event, listening: threading.Event) -> None:
+    # A worker that is still starting would answer it with a traceback.
+    children.ignore_ctrl_c()
     # The first page comes sooner with the cores to itself.
     while not (listening.is_set() or stopped.wait(0.05)):
         pass
