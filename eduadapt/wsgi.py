@@ -18,5 +18,6 @@ if settings.PROXIES:
 import_module(settings.ROOT_URLCONF)
 gc.freeze()
 # A large class's page holds tens of thousands of objects, which the usual 700 would have looked through many times.
-gc.set_threshold(50_000)
+# Much more than this, and past pages' garbage would hold on to tens of megabytes.
+gc.set_threshold(5_000, 2, 2)
 gc.enable()
